@@ -1,0 +1,1 @@
+"""Sentences from speech: audio and word timings in, sentences out."""

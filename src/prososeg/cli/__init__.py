@@ -1,0 +1,27 @@
+"""The command line. Commands import the library when they run, which keeps `--help` quick."""
+
+import sys
+import warnings
+
+import typer
+
+from prososeg.errors import ProsoSegError
+
+app = typer.Typer(
+    help="Sentences from speech: audio and word timings in, sentences out.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    """Run the command line; a fault in the input becomes one line and exit status 1."""
+    warnings.formatwarning = lambda message, *_, **__: f"prososeg: warning: {message}\n"
+    try:
+        app()
+    except ProsoSegError as error:
+        sys.exit(f"prososeg: {error}")
+    except OSError as error:
+        sys.exit(f"prososeg: {error.filename}: {error.strerror}" if error.filename else f"prososeg: {error}")

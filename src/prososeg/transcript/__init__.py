@@ -1,0 +1,5 @@
+"""Words and their times: the records, their repair, and alignment with other text."""
+
+from prososeg.transcript.records import Interval, Seconds, Segmentation, Sentence, Tier, Transcript, Word
+
+__all__ = ["Interval", "Seconds", "Segmentation", "Sentence", "Tier", "Transcript", "Word"]
