@@ -1,0 +1,156 @@
+"""Reading audio in blocks, from any file that FFmpeg can decode or from samples in memory."""
+
+import itertools
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from operator import itemgetter
+from pathlib import Path
+
+import av
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from prososeg.audio.samples import (
+    ANALYSIS_RATE,
+    IN_MEMORY,
+    Resampler,
+    Samples,
+    as_channels,
+    checked_rate,
+    to_mono,
+)
+from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.files import StrPath
+
+AudioSource = StrPath | tuple[ArrayLike, int]
+"""A local file, or samples and their rate in hertz."""
+
+_Block = tuple[int, NDArray[np.generic]]  # a rate, and samples with a row a channel
+
+_BLOCK_SAMPLES = 1 << 18
+_OPEN_OPTIONS = {
+    "protocol_whitelist": "file",  # a playlist must not reach the network either
+    "max_size": str(2 * _BLOCK_SAMPLES),  # bytes a WAV packet; with small ones, overhead dwarfs decoding
+}
+
+
+def read_blocks(
+    source: AudioSource, *, rate: int | None = ANALYSIS_RATE, channel: int | None = None
+) -> Iterator[Samples]:
+    """Yield the audio as consecutive mono blocks of some seconds each, with full scale at 1.
+
+    Parameters
+    ----------
+    source
+        A local file, or `(samples, rate)`: integers or floats, with channels on either axis.
+    rate
+        The rate to resample to, in hertz. None keeps the source's.
+    channel
+        The channel to read, counting from 1. None mixes them.
+    """
+    name = IN_MEMORY if not isinstance(source, str | os.PathLike) else source
+    blocks = _decode(source) if isinstance(source, str | os.PathLike) else _slice(source)
+    is_empty = True
+    for source_rate, stretch in itertools.groupby(blocks, key=itemgetter(0)):  # joined files change rate
+        rate = rate or source_rate
+        resampler = Resampler(checked_rate(source_rate, name), rate)
+        for _, channels in stretch:
+            is_empty = False
+            yield resampler.push(to_mono(channels, channel, name))
+        if len(rest := resampler.flush()):
+            yield rest
+    if is_empty:
+        raise InputError(name, "holds no audio samples")
+
+
+def sample_rate(source: AudioSource) -> int:
+    """Return the rate, in hertz, of the blocks that `read_blocks(source, rate=None)` yields."""
+    if not isinstance(source, str | os.PathLike):
+        return _unpack(source)[0]
+    for rate, _ in _decode(source):  # headers can be wrong: HE-AAC declares half its rate
+        return rate
+    raise InputError(source, "holds no audio samples")
+
+
+def _unpack(source: object) -> _Block:
+    if not isinstance(source, tuple | list) or len(source) != 2:
+        raise InputError("audio", f"expected a path or (samples, sample rate), not {type(source).__name__}")
+    return checked_rate(source[1]), as_channels(source[0])
+
+
+def _slice(source: object) -> Iterator[_Block]:
+    rate, channels = _unpack(source)
+    for start in range(0, channels.shape[1], _BLOCK_SAMPLES):
+        yield rate, channels[:, start : start + _BLOCK_SAMPLES]
+
+
+@contextmanager
+def _opened(path: StrPath) -> Iterator[av.container.InputContainer]:
+    file = Path(path)
+    try:
+        if file.is_dir():
+            raise InputError(path, "is a folder, not an audio file")
+        if file.is_file() and file.stat().st_size == 0:
+            raise InputError(path, "is empty")
+        url = f"file:{file.absolute()}"
+        with av.open(url, container_options=_OPEN_OPTIONS, metadata_errors="ignore") as container:
+            if not container.streams.audio:
+                raise InputError(path, "has no audio track")
+            yield container
+    except FileNotFoundError as error:
+        raise InputError(path, "no such file") from error
+    except PermissionError as error:
+        raise InputError(path, "cannot be read (permission denied)") from error
+    except (av.FFmpegError, OSError) as error:
+        raise InputError(path, f"cannot be decoded as audio ({error.strerror})") from error
+
+
+def _decode(path: StrPath) -> Iterator[_Block]:
+    """Gather a file's frames, which are often 20 ms long, into blocks."""
+    with _opened(path) as container:
+        for (rate, _, _), frames in itertools.groupby(_frames(container, path), key=_shape):
+            queue = av.AudioFifo()
+            for frame in frames:
+                frame.pts = None  # or the queue refuses the gaps that real files have
+                queue.write(frame)
+                if queue.samples >= _BLOCK_SAMPLES and (block := queue.read()):
+                    yield rate, _channels(block)
+            if block := queue.read():
+                yield rate, _channels(block)
+
+
+def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:
+    return frame.sample_rate, frame.format.name, frame.layout.name
+
+
+def _frames(container: av.container.InputContainer, path: StrPath) -> Iterator[av.AudioFrame]:
+    """Decode the first audio track. Silence stands in for a damaged packet, so later times stay right."""
+    previous = None
+    damaged = 0
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError:
+            damaged += 1
+            frames = [_silence_like(previous)] if previous else []
+        for previous in frames:
+            yield previous
+    if damaged and previous:
+        message = f"{path}: damaged or cut short; {damaged} unreadable packet(s) taken for silence"
+        warnings.warn(message, ProsoSegWarning, stacklevel=2)
+
+
+def _silence_like(frame: av.AudioFrame) -> av.AudioFrame:
+    silence = av.AudioFrame(frame.format, frame.layout, frame.samples)
+    silence.sample_rate = frame.sample_rate
+    for plane in silence.planes:
+        plane.update(bytes(plane.buffer_size))
+    return silence
+
+
+def _channels(frame: av.AudioFrame) -> NDArray[np.generic]:
+    if frame.format.is_planar:
+        return frame.to_ndarray()
+    return frame.to_ndarray().reshape(frame.samples, -1).T

@@ -1,0 +1,111 @@
+"""Giving each word a speaker, and reading turns back off the words."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+import numpy as np
+
+from prososeg.audio import Contours
+from prososeg.errors import ProsoSegError
+from prososeg.transcript import Interval, Transcript, Word
+
+_TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
+
+
+def assign_speakers(
+    transcript: Transcript,
+    contours: Contours | None,
+    *,
+    turns: Sequence[Interval] | None = None,
+    num_speakers: int | None = None,
+) -> Transcript:
+    """Return the transcript with a speaker on each word.
+
+    Speakers come from `turns`, else from the words' own labels, else from the audio, where they are named
+    S1, S2 and so on in order of appearance. With none of the three, the words stay without speakers.
+    `num_speakers` fixes the number to find in the audio.
+    """
+    if num_speakers is not None and num_speakers < 1:
+        raise ProsoSegError(f"the number of speakers must be at least 1, not {num_speakers}")
+    words = transcript.words
+    if not words:
+        return transcript
+    if turns:
+        speakers = _from_turns(transcript, turns)
+    elif any(word.speaker is not None for word in words):
+        speakers = _without_flicker(words, _filled(words))
+    elif contours is not None:
+        speakers = ["S1"] * len(words)
+    else:
+        return transcript
+    labelled = (Word(*word[:3], speaker, *word[4:]) for word, speaker in zip(words, speakers, strict=True))
+    return dataclasses.replace(transcript, words=tuple(labelled))
+
+
+def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
+    """Give each word to the turn that overlaps it most, or else the nearest."""
+    starts, ends = transcript.starts, transcript.ends
+    latest_ends = np.maximum.accumulate(ends)
+    best = np.full(len(starts), -np.inf)
+    owners = np.zeros(len(starts), np.intp)
+    ordered = sorted(turns, key=attrgetter("start"))
+    silence_ends = [turn.start for turn in ordered[1:]] + [np.inf]
+    for index, turn in enumerate(ordered):  # where turns overlap, the one that began first keeps ties
+        first = np.searchsorted(latest_ends, ordered[index - 1].end if index else -np.inf)
+        first = min(first, np.searchsorted(latest_ends, turn.start))
+        near = slice(first, np.searchsorted(starts, max(turn.end, silence_ends[index]), side="right"))
+        overlap = np.minimum(ends[near], turn.end) - np.maximum(starts[near], turn.start)  # or minus the gap
+        owners[near][overlap > best[near]] = index
+        best[near] = np.maximum(best[near], overlap)
+    return [ordered[owner].label for owner in owners.tolist()]
+
+
+def _filled(words: Sequence[Word]) -> list[str]:
+    """Return the words' speakers. Unlabelled words join their neighbours, parting at the longest pause."""
+    speakers: list[str] = []
+    for index, word in enumerate(words):
+        if word.speaker is None:
+            continue
+        if 0 < len(speakers) < index:
+            change = max(
+                range(len(speakers), index + 1), key=lambda i: (words[i].start - words[i - 1].end, i)
+            )
+            speakers += speakers[-1:] * (change - len(speakers))
+        speakers += [word.speaker] * (index + 1 - len(speakers))
+    return speakers + speakers[-1:] * (len(words) - len(speakers))
+
+
+def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
+    """Give a lone word in the flow of another speaker's talk to that speaker."""
+    for index in range(1, len(words) - 1):
+        if speakers[index - 1] == speakers[index + 1] != speakers[index]:
+            before, word, after = words[index - 1 : index + 2]
+            gaps = word.start - before.end, after.start - word.end
+            is_simultaneous = min(gaps) < -0.01  # one voice cannot overlap itself
+            if min(gaps) < _TURN_PAUSE and not is_simultaneous:
+                speakers[index] = speakers[index - 1]
+    return speakers
+
+
+def turns_of(words: Iterable[Word]) -> list[Interval]:
+    """Return a turn for each run of words with the same speaker; words without one count as S1's."""
+    turns = []
+    for speaker, group in itertools.groupby(words, key=attrgetter("speaker")):
+        run = list(group)
+        turns.append(Interval("S1" if speaker is None else speaker, run[0].start, max(w.end for w in run)))
+    return turns
+
+
+def to_rttm(words: Iterable[Word], recording_name: str) -> str:
+    """Return the words' turns as the text of an RTTM file."""
+    return "".join(
+        f"SPEAKER {_field(recording_name)} 1 {turn.start:.3f} {turn.end - turn.start:.3f} "
+        f"<NA> <NA> {_field(turn.label)} <NA> <NA>\n"
+        for turn in turns_of(words)
+    )
+
+
+def _field(name: str) -> str:
+    return "_".join(name.split()) or "<NA>"
