@@ -5,6 +5,8 @@ import warnings
 
 import typer
 
+from prososeg.cli.example import example
+from prososeg.cli.segment import segment
 from prososeg.errors import ProsoSegError
 
 app = typer.Typer(
@@ -14,6 +16,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(segment)
+app.command()(example)
 
 
 def main() -> None:

@@ -1,0 +1,39 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Words = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Word timings from any recogniser or aligner. Default: the file beside the audio, or else "
+        "recognise the speech.",
+    ),
+]
+Speakers = Annotated[
+    Path | None, Option(metavar="RTTM", help="Speaker turns. Default: the word file's, or else find them.")
+]
+NumSpeakers = Annotated[int | None, Option(metavar="N", help="How many people speak, when finding turns.")]
+Language = Annotated[str | None, Option(metavar="CODE", help="The language, such as en, ar or zh.")]
+Channel = Annotated[int | None, Option(metavar="N", help="Use one channel of the audio, counting from 1.")]
+Tiers = Annotated[
+    list[str] | None, Option("--tier", metavar="NAME", help="A TextGrid tier to read; may be repeated.")
+]
+Transcript = Annotated[
+    Path | None, Option(metavar="FILE", help="Your own plain text, to be timed through the timed words.")
+]
+AsrModel = Annotated[
+    str | None, Option(metavar="NAME|FOLDER", help="The faster-whisper model, when recognising speech.")
+]
+SaveWords = Annotated[Path | None, Option(metavar="FILE", help="Keep the recognised words for next time.")]
+Model = Annotated[str, Option(metavar="NAME|PATH", help="default, paper, or a model file.")]
+Threshold = Annotated[
+    float | None,
+    Option(metavar="P", help="The probability at which a sentence ends; lower gives more sentences."),
+]
+Punctuate = Annotated[
+    bool, Option("--punctuate", help="Add each sentence's full stop or question mark, and its capital.")
+]

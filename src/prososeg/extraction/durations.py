@@ -1,0 +1,149 @@
+"""Vowel and rhyme durations, from the phone tier."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.extraction.spans import Values
+from prososeg.extraction.speech import Speech
+from prososeg.speakers.statistics import mean_and_deviation
+from prososeg.transcript import Transcript
+
+FEWEST_SAMPLES = 3
+LEAST_COVERAGE = 0.9
+"""The share of a recording's phones that stored statistics must know, to be used for it."""
+
+_VOWEL_LETTERS = set("aeiouyɑɐɒæɛɜɝɚəɘɞɤɨɪɯɵɔøœɶʉʊʌʏɿʅAEIOU@{3692")  # IPA, ARPAbet, SAMPA
+_STRESS_OR_TONE = re.compile(r"[^\W\d]+[0-6]")
+_WORD_POSITION = re.compile("_[BIES]$")
+
+PhoneTable = dict[str, tuple[float, float]]
+
+
+def _labels(transcript: Transcript) -> list[str]:
+    labels = [phone.label for phone in transcript.phones]
+    plain = {label: _WORD_POSITION.sub("", label) for label in set(labels)}
+    return [plain[label] for label in labels]
+
+
+def vowels_among(labels: Iterable[str]) -> set[str]:
+    """Pick the vowels of a phone set. Where stress or tone is a digit, as in ARPAbet and pinyin, it marks them."""
+    labels = set(labels)
+    if numbered := {label for label in labels if _STRESS_OR_TONE.fullmatch(label)}:
+        return numbered
+    letters = {label: unicodedata.normalize("NFD", label).lstrip("ˈˌ'\"") for label in labels}
+    return {label for label, text in letters.items() if text[:1] in _VOWEL_LETTERS or "\u0329" in text}
+
+
+@dataclass(frozen=True)
+class PhoneStatistics:
+    """The mean and deviation of each phone's duration, a table a language. A tone is part of the label."""
+
+    tables: dict[str, PhoneTable]
+
+    @classmethod
+    def fit(cls, transcripts: Iterable[Transcript]) -> "PhoneStatistics":
+        samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for transcript in transcripts:
+            for label, phone in zip(_labels(transcript), transcript.phones, strict=True):
+                samples[transcript.language or ""][label].append(phone.end - phone.start)
+        return cls({language: _table(lengths) for language, lengths in samples.items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {language: {k: list(v) for k, v in table.items()} for language, table in self.tables.items()}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "PhoneStatistics":
+        return cls({name: {k: (v[0], v[1]) for k, v in table.items()} for name, table in stored.items()})
+
+    def table_for(self, transcript: Transcript) -> PhoneTable:
+        """The table of the recording's language or phone set; failing that, the recording's own."""
+        uses = Counter(_labels(transcript))
+        coverage = {name: sum(uses[label] for label in table) for name, table in self.tables.items()}
+        fitting = [name for name in coverage if coverage[name] >= LEAST_COVERAGE * uses.total()]
+        if fitting:
+            return self.tables[max(fitting, key=lambda name: (name == transcript.language, coverage[name]))]
+        return next(iter(self.fit([transcript]).tables.values()), {})
+
+
+def _table(lengths: dict[str, list[float]]) -> PhoneTable:
+    table = {
+        label: (round(float(np.mean(found)), 5), round(float(np.std(found)), 5))
+        for label, found in sorted(lengths.items())
+        if len(found) >= FEWEST_SAMPLES
+    }
+    return {label: moments for label, moments in table.items() if moments[1] > 0}
+
+
+@dataclass(frozen=True)
+class Syllables:
+    """Measures a syllable, in spoken order. `words` holds the word that each is in."""
+
+    words: NDArray[np.int64]
+    word_count: int
+    vowel_z: Values
+    vowel_ratio: Values
+    rhyme_duration: Values
+    rhyme_z: Values
+    speaker_rhyme_duration: Values
+    speaker_rhyme_z: Values
+
+    def last(self, measure: Values) -> Values:
+        """Each word's value in its last syllable."""
+        is_last = np.diff(self.words, append=-1) != 0
+        column = np.full(self.word_count, np.nan)
+        column[self.words[is_last]] = measure[is_last]
+        return column
+
+    def max(self, measure: Values) -> Values:
+        """Each word's greatest value."""
+        column = np.full(self.word_count, np.nan)
+        np.fmax.at(column, self.words, measure)
+        return column
+
+
+def syllables(speech: Speech, statistics: PhoneStatistics) -> Syllables:
+    """Find each word's vowels and rhymes, and measure them against `statistics`."""
+    transcript = speech.transcript
+    labels, table = _labels(transcript), statistics.table_for(transcript)
+    vowel_labels = vowels_among(labels)
+    times = np.array([phone[1:] for phone in transcript.phones]).reshape(-1, 2)
+    middles = times.mean(axis=1)
+    words = np.searchsorted(transcript.starts, middles, side="right") - 1
+    kept = np.flatnonzero((words >= 0) & (middles <= transcript.ends[words]))
+    kept = kept[np.argsort(words[kept], kind="stable")]
+    labels, words, lengths = [labels[i] for i in kept], words[kept], (times[:, 1] - times[:, 0])[kept]
+    means, deviations = np.array([table.get(label, (np.nan, np.nan)) for label in labels]).reshape(-1, 2).T
+    scores = (lengths - means) / deviations
+
+    vowels = np.flatnonzero([label in vowel_labels for label in labels])
+    word_stops = np.searchsorted(words, words[vowels], side="right")
+    next_vowels = np.append(vowels[1:], len(words))[: len(vowels)]
+    # Of the consonants before the word's next vowel, one is that syllable's onset.
+    stops = np.where(next_vowels < word_stops, np.maximum(next_vowels - 1, vowels + 1), word_stops)
+
+    def over_rhymes(values: Values) -> Values:
+        sums = np.add.reduceat(np.append(values, 0), np.column_stack([vowels, stops]).ravel())
+        return sums[::2] / (stops - vowels)
+
+    def speaker_means(values: Values) -> Values:
+        speakers = speech.speakers[words[vowels]]
+        return mean_and_deviation(values, speakers, speech.speakers.max() + 1, FEWEST_SAMPLES)[0][speakers]
+
+    rhyme_duration, rhyme_z = over_rhymes(lengths), over_rhymes(scores)
+    return Syllables(
+        words=words[vowels],
+        word_count=len(speech),
+        vowel_z=scores[vowels],
+        vowel_ratio=(lengths / means)[vowels],
+        rhyme_duration=rhyme_duration,
+        rhyme_z=rhyme_z,
+        speaker_rhyme_duration=speaker_means(rhyme_duration),
+        speaker_rhyme_z=speaker_means(rhyme_z),
+    )

@@ -1,0 +1,47 @@
+"""Adding a sentence's closing mark and opening capital."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from prososeg.segmentation.sentences import sentence_of
+from prososeg.transcript import Sentence
+
+# The full stop and question mark of a script, by the first word of its letters' Unicode names.
+_MARKS = {
+    "CJK": "。？", "HIRAGANA": "。？", "KATAKANA": "。？", "ARABIC": ".؟", "DEVANAGARI": "।?", "BENGALI": "।?",
+    "GURMUKHI": "।?", "ETHIOPIC": "።?", "ARMENIAN": "։։", "GREEK": ".;", "MYANMAR": "။။", "KHMER": "។?",
+}  # fmt: skip
+_LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟"}
+_CLOSING = re.compile(r"(.*?)([,;:،؛，、；：]*)([\"'”’»」』]*)([,;:،؛，、；：]*)", re.DOTALL)
+_CLOSED = re.compile(r"[.?!…。？！؟۔।።։။។\u037e][\W_]*$")
+
+
+def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> Sentence:
+    """Close the sentence unless it is closed already, in place of any comma, and capitalise it."""
+    words = list(sentence.words)
+    words[0] = words[0]._replace(text=_capitalised(words[0].text, language))
+    if not _CLOSED.search(words[-1].text) and (parts := _CLOSING.fullmatch(words[-1].text)):
+        script = _script(sentence.text)
+        marks = _LANGUAGE_MARKS.get((script, language or ""), _MARKS.get(script, ".?"))
+        stem, mark, quotes = parts[1], marks[is_question], parts[3]
+        is_apostrophe = quotes in ("'", "’")
+        words[-1] = words[-1]._replace(text=stem + quotes + mark if is_apostrophe else stem + mark + quotes)
+    return sentence_of(words)
+
+
+def _script(text: str) -> str:
+    """The script of most of the words. Each Chinese or Japanese character counts as a word."""
+    votes: Counter[str] = Counter()
+    for run in re.findall(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+", text):
+        votes[unicodedata.name(run[0], "").partition(" ")[0]] += 1
+    return max(votes, key=lambda script: (votes[script], script in _MARKS), default="")
+
+
+def _capitalised(word: str, language: str | None) -> str:
+    """Raise the first letter. A word with a capital anywhere, such as "iPhone", is spelled as meant."""
+    first = re.search(r"\w", word)
+    if not first or not word.islower():
+        return word
+    capital = "İ" if first[0] == "i" and language in ("tr", "az") else first[0].title()
+    return word[: first.start()] + capital + word[first.end() :]

@@ -1,0 +1,46 @@
+"""A model and the user's settings: from speech to sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from prososeg.errors import ProsoSegError
+from prososeg.extraction import Speech
+from prososeg.models import Model
+from prososeg.segmentation.punctuation import punctuated
+from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits, split
+from prososeg.transcript import Segmentation, Word
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise ProsoSegError(f"threshold must be from 0 to 1, not {threshold:g}")
+
+
+def with_probabilities(words: Sequence[Word], probabilities: Sequence[float]) -> list[Word]:
+    return [Word(*word[:5], probability) for word, probability in zip(words, probabilities, strict=True)]
+
+
+@dataclass(frozen=True)
+class Segmenter:
+    model: Model
+    threshold: float | None = None
+    punctuate: bool = False
+    limits: LengthLimits = NO_LIMITS
+
+    def __post_init__(self) -> None:
+        check_threshold(self.threshold)
+
+    def segment(self, speech: Speech) -> Segmentation:
+        """The last word always ends a sentence, so its probability is 1."""
+        transcript, prediction = speech.transcript, self.model.predict(speech)
+        words = with_probabilities(transcript.words, [*prediction.probabilities[:-1].tolist(), 1.0])
+        sentences = split(
+            words, self.model.threshold if self.threshold is None else self.threshold, self.limits
+        )
+        if self.punctuate:
+            last = -1
+            for index, sentence in enumerate(sentences):
+                last += len(sentence.words)
+                sentences[index] = punctuated(sentence, prediction.is_question(last), transcript.language)
+        duration = speech.contours.duration if speech.contours else None
+        return Segmentation(sentences, transcript.language, transcript.tiers, duration)
