@@ -1,0 +1,47 @@
+"""What every reader starts from and what it hands to the repair step."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from prososeg.errors import InputError
+from prososeg.files import StrPath
+from prososeg.transcript import Interval, Tier
+from prososeg.transcript.pieces import RawWord
+
+MAX_BYTES = 1 << 30
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A tool's items, not yet repaired."""
+
+    words: Sequence[RawWord]
+    phones: Sequence[Interval] = ()
+    language: str | None = None
+    tiers: tuple[Tier, ...] = ()
+    pieces: bool | None = False
+    """Whether an item with no leading space continues the word before; None if the reader cannot tell."""
+
+
+class UnusableError(Exception):
+    """A reader's refusal. The caller, which knows the source's name, makes an InputError of it."""
+
+
+def no_word_times(advice: str) -> UnusableError:
+    """The refusal of a source that is timed by phrase or not at all."""
+    return UnusableError(f"has no word times; {advice}, or pass its text as --transcript")
+
+
+def read_text(path: StrPath, *, errors: str = "strict") -> str:
+    """Read a Unicode text file."""
+    try:
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise InputError(path, "is larger than 1 GB, the limit; split the recording")
+        data = Path(path).read_bytes()
+        return data.decode(json.detect_encoding(data), errors)
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror})") from error
+    except UnicodeError as error:
+        raise InputError(path, "is not Unicode text; save it as UTF-8") from error

@@ -1,0 +1,136 @@
+"""Praat's TextGrid, long or short, as Praat and the forced aligners write it."""
+
+import re
+from collections.abc import Sequence
+
+from prososeg.inputs.reading import Reading, UnusableError
+from prososeg.transcript import Interval, Tier
+from prososeg.transcript.pieces import RawWord, is_silence
+
+# As in Praat, only quoted texts and free-standing numbers count, which makes long and short one format.
+_VALUE = re.compile(
+    r'(?:[^"!\d.\[-]++|\[[^\]\n]*+\]|![^\n]*+)*+("[^"]*+(?:""[^"]*+)*+"|[-.\d][-+.\deE]*+|.|\Z)'
+)
+_WORD_TIER = re.compile(
+    r"(?<![a-z])(?:words?|wrd|ort(?:-mau)?|tokensalign|mots?|palabras?|wörter)(?![a-z])", re.I
+)
+_PHONE_TIER = re.compile(
+    r"(?<![a-z-])mau$|(?<![a-z])(?:phon(?:es?|emes?|s|align)?|phn|segments?)(?![a-z])", re.I
+)
+_SENTENCE_TIER = re.compile(r"sentences?(?:[-_ ]?\d+)?", re.I)
+
+
+def is_textgrid(text: str) -> bool:
+    """Whether `text` starts as a Praat file does."""
+    return "ooTextFile" in text[:100] or text.startswith("ooBinaryFile")
+
+
+def parse_tiers(text: str) -> tuple[Tier, ...]:
+    """Every tier with its labelled entries. Overlaps, which Praat's own editor forbids, are let through."""
+    if text.startswith("ooBinaryFile"):
+        raise UnusableError('is a binary Praat file; in Praat choose "Save as text file"')
+    values = [value for value in _VALUE.findall(text) if value]
+    if values[1:2] != ['"TextGrid"']:
+        raise UnusableError("is a Praat file but not a TextGrid")
+    tiers, at = [], 5
+    try:
+        for _ in range(int(values[4])):
+            kind, name, _, _, size = values[at : at + 5]
+            width = {'"IntervalTier"': 3, '"TextTier"': 2}[kind]
+            body = values[at + 5 : at + 5 + width * int(size)]
+            if len(body) != width * int(size):
+                raise ValueError(size)
+            rows = zip(body[width - 1 :: width], body[::width], body[width - 2 :: width], strict=True)
+            entries = [
+                Interval(label, float(start), float(end))
+                for quoted, start, end in rows
+                if (label := _label(quoted))
+            ]
+            tiers.append(Tier(_label(name), tuple(entries), is_points=width == 2))
+            at += 5 + len(body)
+        if any(value[0] == '"' for value in values[at:]):  # a count was too low, so words would be lost
+            raise ValueError(at)
+    except (ValueError, LookupError) as error:
+        raise UnusableError(
+            f"is a TextGrid that is cut short or damaged, near tier {len(tiers) + 1}"
+        ) from error
+    return tuple(tiers)
+
+
+def read_textgrid(text: str, chosen: str | Sequence[str] | None = None) -> Reading:
+    """Words and phones. Several word tiers are several speakers; `chosen` names the tiers to use."""
+    tiers = parse_tiers(text)
+    candidates = [tier for tier in tiers if not tier.is_points]
+    phone_tiers = [tier for tier in candidates if _PHONE_TIER.search(tier.name)]
+    named = _named(candidates, chosen) if chosen else []
+    word_tiers = [tier for tier in named if tier not in phone_tiers] or _word_tiers(candidates, phone_tiers)
+    owners = [_owner(tier, _WORD_TIER) for tier in word_tiers]
+    own_phones = [tier for tier in phone_tiers if _owner(tier, _PHONE_TIER) in owners]
+    phone_tiers = [tier for tier in named if tier in phone_tiers] or own_phones or phone_tiers[:1]
+    words = []
+    for number, (tier, owner) in enumerate(zip(word_tiers, owners, strict=True), start=1):
+        speaker = None if len(owners) == 1 else owner if owner and owners.count(owner) == 1 else str(number)
+        words += [RawWord(*entry, speaker) for entry in tier.entries if not is_silence(entry.label)]
+    one_each = {_owner(tier, _PHONE_TIER): tier for tier in reversed(phone_tiers)}.values()
+    silences = set(filter(is_silence, {entry.label for tier in one_each for entry in tier.entries}))
+    phones = [entry for tier in one_each for entry in tier.entries if entry.label not in silences]
+    return Reading(words, phones, tiers=tiers)
+
+
+def read_sentence_tier(text: str) -> list[str]:
+    """The sentences of the last "sentences" tier.
+
+    People correct such a tier by moving its boundaries and often leave its labels as they were,
+    so where there is a word tier, the boundaries are laid over its words.
+    """
+    import bisect
+    from itertools import groupby
+
+    from prososeg.transcript.text import join_words
+
+    tiers = [tier for tier in parse_tiers(text) if not tier.is_points]
+    found = [tier for tier in tiers if _SENTENCE_TIER.fullmatch(tier.name)]
+    if not found:
+        raise UnusableError(f'has no tier named "sentences" (its tiers: {_names(tiers)})')
+    entries = found[-1].entries
+    if not any(_WORD_TIER.search(tier.name) for tier in tiers):
+        return [" ".join(entry.label.split()) for entry in entries]
+    edges = sorted({time for entry in entries for time in (entry.start, entry.end)})
+    middles = sorted((((w.start or 0) + (w.end or 0)) / 2, w.text) for w in read_textgrid(text).words)
+    groups = groupby(middles, key=lambda word: bisect.bisect(edges, word[0]))
+    return [join_words(text for _, text in group) for _, group in groups] if entries else []
+
+
+def _label(quoted: str) -> str:
+    if len(quoted) < 2 or quoted[0] != '"':
+        raise ValueError(quoted)
+    return quoted[1:-1].replace('""', '"').strip()
+
+
+def _names(tiers: Sequence[Tier]) -> str:
+    return ", ".join(repr(tier.name) for tier in tiers) or "none"
+
+
+def _owner(tier: Tier, kind: re.Pattern[str]) -> str:
+    """The speaker in a name such as "Ann - words" or "words@Ann"."""
+    return kind.sub("", tier.name).strip(" -_@:./()[]")
+
+
+def _named(tiers: list[Tier], chosen: str | Sequence[str]) -> list[Tier]:
+    known = {tier.name for tier in tiers}
+    given = [chosen] if isinstance(chosen, str) else chosen
+    names = [part.strip() for name in given for part in ([name] if name in known else name.split(","))]
+    if missing := [name for name in names if name not in known]:
+        raise UnusableError(f"has no interval tier named {missing[0]!r} (its tiers: {_names(tiers)})")
+    return [tier for tier in tiers if tier.name in names]
+
+
+def _word_tiers(tiers: list[Tier], phone_tiers: list[Tier]) -> list[Tier]:
+    found = [tier for tier in tiers if _WORD_TIER.search(tier.name)]
+    plain = [tier for tier in found if not _owner(tier, _WORD_TIER)]
+    if plain:  # beside "words", a tier such as "word class" is no speaker
+        return [tier for tier in plain if tier.name == plain[0].name]
+    others = [tier for tier in tiers if tier not in phone_tiers and not _SENTENCE_TIER.fullmatch(tier.name)]
+    if found or len(others) == 1:
+        return found or others
+    raise UnusableError(f"has no tier named as words; choose with --tiers (its tiers: {_names(tiers)})")

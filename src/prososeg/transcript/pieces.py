@@ -1,0 +1,123 @@
+"""Making whole words of a tool's items: sub-word pieces, loose punctuation and labels for non-speech."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from prososeg.transcript.records import Seconds, Word
+from prososeg.transcript.text import (
+    CLOSERS,
+    DASHES,
+    INNER_MARKS,
+    OPENERS,
+    SENTENCE_MARKS,
+    ends_sentence,
+    has_unspaced,
+    space_between,
+)
+
+
+class RawWord(NamedTuple):
+    """An item as a tool wrote it. White space before the text may mean that a word starts here."""
+
+    text: str
+    start: Seconds | None = None
+    end: Seconds | None = None
+    speaker: str | None = None
+    confidence: float | None = None
+
+
+_MARKS = SENTENCE_MARKS + INNER_MARKS + OPENERS + CLOSERS + DASHES + "\"'·・"
+_TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
+_BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff▁"  # the last is SentencePiece's space
+_SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_\w*\]|<\|[^|]*\|>")
+_NON_SPEECH = re.compile(
+    r"[<\[{]/?(?:s|sp|sil|silence|pause|eps|blank(?:_audio)?|p:?|spn|nsn|(?:\w+[-_])?noise|ns|lg|br|cg|ls|nib"
+    r"|music|applause|laugh(?:s|ter|ing)?|breath|cough|b_trans|e_trans|speaker_turn)[>\]}]|!sil",
+    re.IGNORECASE,
+)
+_ALIGNER_SILENCES = frozenset({"", "sil", "sp", "spn", "pau", "h#", "#", "_"})
+
+
+def is_silence(label: str) -> bool:
+    """Whether an aligner means silence or noise by this label. In running text "sil" may be a word."""
+    return label.lower() in _ALIGNER_SILENCES or _NON_SPEECH.fullmatch(label) is not None
+
+
+def marks_word_starts(items: Sequence[RawWord | Word], share: float = 0.2) -> bool:
+    """Whether leading spaces mark the starts of words here, and are not merely stray."""
+    texts = [item.text for item in items if item.text.strip(_BLANK + _MARKS)]
+    spaced = sum(text[0] in _BLANK for text in texts)
+    return spaced > 0 and spaced >= share * sum(not has_unspaced(text) for text in texts)
+
+
+def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) -> list[RawWord]:
+    """Join pieces into words, attach punctuation and drop what is not speech. Never warns.
+
+    With `pieces`, an item with no leading space continues the word before, except in unspaced
+    scripts; None decides from `items`. Punctuation lends a word no time, as it often lies in a pause.
+    """
+    if pieces is None:
+        pieces = marks_word_starts(items)
+    words: list[RawWord] = []
+    opening = ""  # marks that wait for the next word
+    spaced = quoted = False
+    for item in items:
+        written = _SPECIAL_TOKEN.sub("", item.text) if "|" in item.text or "_" in item.text else item.text
+        text = written.strip(_BLANK)
+        if not text:
+            spaced = spaced or bool(written)
+            continue
+        spaced = spaced or written[0] in _BLANK
+        if text.strip(_MARKS):
+            if words and not opening and _continues(words[-1], item, text, pieces and not spaced):
+                words[-1] = _extended(words[-1], item, text)
+            else:
+                if words and not spaced and not opening and text[0] in _TRAILING_MARKS and has_unspaced(text):
+                    rest = text.lstrip(_TRAILING_MARKS)
+                    words[-1] = words[-1]._replace(text=words[-1].text + text.removesuffix(rest))
+                    text = rest
+                text = f"{opening} {text}" if opening and pieces and spaced else opening + text
+                words.append(RawWord(text, item.start, item.end, item.speaker, item.confidence))
+                opening = ""
+        elif not words or opening or _opens(text, words[-1].text, spaced if pieces else None, quoted):
+            opening += text
+        else:
+            gap = (
+                " "
+                if (spaced if pieces else text[0] in DASHES) and space_between(words[-1].text, text)
+                else ""
+            )
+            words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
+        quoted ^= text.count('"') % 2 == 1
+        spaced = written[-1] in _BLANK
+    if opening and words:
+        words[-1] = words[-1]._replace(text=words[-1].text + opening)
+    return [word for word in words if not _NON_SPEECH.fullmatch(word.text)]
+
+
+def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -> bool:
+    if not text.isascii() and unicodedata.category(text[0]).startswith("M"):
+        return True  # a vowel sign or accent cannot start a word
+    same_speaker = item.speaker is None or word.speaker is None or item.speaker == word.speaker
+    return is_piece and same_speaker and space_between(word.text, text)
+
+
+def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
+    confidences = [value for value in (word.confidence, piece.confidence) if value is not None]
+    ends = [end for end in (word.end, piece.end) if end is not None]
+    start = piece.start if word.start is None else word.start
+    speaker = word.speaker or piece.speaker
+    return RawWord(word.text + text, start, max(ends, default=None), speaker, min(confidences, default=None))
+
+
+def _opens(marks: str, previous: str, spaced: bool | None, quoted: bool) -> bool:
+    """Whether loose marks belong to the next word. `spaced` is None where the source does not say."""
+    if marks[0] in "\"'":
+        if spaced is None or has_unspaced(previous):
+            return marks[0] == '"' and not quoted
+        return spaced
+    if marks[0] in DASHES:
+        return spaced is not False and ends_sentence(previous) and not has_unspaced(previous)
+    return marks[0] in OPENERS

@@ -1,0 +1,166 @@
+"""The one repair step between every reader and the rest: whole words, all timed, in spoken order."""
+
+import bisect
+import math
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby, pairwise
+
+from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.transcript.pieces import RawWord, join_pieces, marks_word_starts
+from prososeg.transcript.records import Seconds, Word
+from prososeg.transcript.text import INNER_MARKS, ends_sentence, is_unspaced
+
+__all__ = ["MAX_HOURS", "MAX_WORDS", "RawWord", "join_pieces", "marks_word_starts", "repair"]
+
+MAX_WORDS = 1_000_000
+MAX_HOURS = 48
+_SHORTEST: Seconds = 0.001  # gives an instant a length without changing any pause
+_ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
+_JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
+
+
+def repair(
+    raw_words: Iterable[RawWord | Word], source: str, *, pieces: bool | None = None, warn: bool = True
+) -> tuple[Word, ...]:
+    """Return whole words in spoken order, each with a length and clear of its speaker's next word.
+
+    No word is lost and pauses stay as they were. One warning sums up the repairs that took a guess.
+    `pieces` is as in `join_pieces`.
+    """
+    items = list(raw_words)
+    refuse_too_many(len(items), source)
+    repairs: Counter[str] = Counter()
+    joined = [_checked(word, source) for word in join_pieces(items, pieces=pieces)]
+    words = _without_repeats(_timed(joined, source, repairs), repairs)
+    words = _separated(_ordered(words, repairs), repairs)
+    if warn and repairs.total():
+        summary = ", ".join(f"{count} {fault}" for fault, count in repairs.items() if count)
+        warnings.warn(f"{source}: repaired words: {summary}", ProsoSegWarning, stacklevel=2)
+    return tuple(words)
+
+
+def refuse_too_many(count: int, source: str) -> None:
+    """Raise if a recording has more words than the stated limit."""
+    if count > MAX_WORDS:
+        raise InputError(source, f"has more than {MAX_WORDS:,} words, the limit; split the recording")
+
+
+def likely_length(text: str) -> Seconds:
+    """How long a word may take to say, unhurried."""
+    return 0.2 + sum(0.25 if c.isdigit() else 0.15 if is_unspaced(c) else 0.07 for c in text if c.isalnum())
+
+
+def _checked(word: RawWord, source: str) -> RawWord:
+    """Refuse an impossible time, and forget one that stands for "unknown" (NaN, -1)."""
+    start, end, limit = word.start, word.end, MAX_HOURS * 3600
+    if start is not None and end is not None and 0 <= start <= limit and 0 <= end <= limit:
+        return word
+    if any(time is not None and time > limit for time in (start, end)):
+        cause = f"{word.text[:40]!r} is timed past {MAX_HOURS} hours, the limit; are the times in seconds?"
+        raise InputError(source, cause)
+    start, end = (max(time, 0.0) if time is not None and time > -1 else None for time in (start, end))
+    return word._replace(start=start, end=end)
+
+
+def _timed(raw: list[RawWord], source: str, repairs: Counter[str]) -> list[Word]:
+    starts = sorted(word.start for word in raw if word.start is not None)
+    if raw and not any(word.start or word.end for word in raw) and (len(raw) > 1 or not starts):
+        raise InputError(
+            source, "has no word times; ask the tool for word timestamps, or pass it as --transcript"
+        )
+    words: list[Word] = []
+    waiting: list[RawWord] = []
+    for item in raw:
+        text, start, end, speaker, confidence = item
+        if start == end == 0 and words and words[-1].start > _JITTER:  # zeros written for "unknown"
+            start = end = None
+        if start is None:
+            repairs["with no time"] += 1
+            if end is None:
+                waiting.append(item)
+                continue
+            start = min(end, max(end - likely_length(text), words[-1].end if words else 0.0))
+        elif end is None or end < start:
+            repairs["with no end time" if end is None else "ending before they start"] += 1
+            later = bisect.bisect_right(starts, start)
+            end = min(start + likely_length(text), starts[later] if later < len(starts) else math.inf)
+        if waiting:
+            words += _placed(waiting, words[-1] if words else None, start)
+            waiting = []
+        words.append(Word(text, start, end, speaker, confidence))
+    return words + _placed(waiting, words[-1], math.inf) if waiting and words else words
+
+
+def _placed(untimed: list[RawWord], previous: Word | None, limit: Seconds) -> list[Word]:
+    """Fit words into a gap. Time that they cannot fill stays a pause, at the strongest punctuation."""
+    time = previous.end if previous else 0.0
+    lengths = [likely_length(word.text) for word in untimed]
+    if limit < time - _JITTER:  # the next word is another channel's
+        limit = math.inf
+    room = max(limit - time, 0.0)
+    scale = min(room / sum(lengths), 1.0)
+    spare = room - scale * sum(lengths) if math.isfinite(room) else 0.0
+    texts = [previous.text if previous else ".", *(word.text for word in untimed)]
+    pause = max(range(len(texts)), key=lambda i: (ends_sentence(texts[i]), texts[i][-1] in INNER_MARKS, i))
+    words = []
+    for index, (word, length) in enumerate(zip(untimed, lengths, strict=True)):
+        start = time + spare * (index == pause)
+        time = start + scale * length
+        speaker = word.speaker or (previous.speaker if previous and index < pause else None)
+        words.append(Word(word.text, round(start, 6), round(time, 6), speaker, word.confidence))
+    return words
+
+
+def _without_repeats(words: list[Word], repairs: Counter[str]) -> list[Word]:
+    """Drop second copies. A word of no length may really be said twice at one time stamp."""
+    kept = {word[:4] if word.end > word.start else index: word for index, word in enumerate(words)}
+    repairs["listed twice"] = len(words) - len(kept)
+    return list(kept.values())
+
+
+def _ordered(words: list[Word], repairs: Counter[str]) -> list[Word]:
+    """Sort by time, but for short stretches where the text's order is the more credible."""
+    starts = [word.start for word in words]
+    if starts == sorted(starts):
+        return words
+    repairs["out of order"] = sum(b.start < a.start and a.speaker == b.speaker for a, b in pairwise(words))
+    earliest_after = list(accumulate(reversed(starts), min))[-2::-1]
+    cuts = (
+        latest <= earliest for latest, earliest in zip(accumulate(starts, max), earliest_after, strict=False)
+    )
+    ordered: list[Word] = []
+    for _, group in groupby(zip(accumulate(cuts, initial=0), words, strict=True), key=lambda pair: pair[0]):
+        stretch = [word for _, word in group]
+        by_time = sorted(stretch, key=lambda word: word.start)
+        ordered += stretch if _is_jitter(stretch, by_time) else by_time
+    return ordered
+
+
+def _is_jitter(stretch: Sequence[Word], by_time: Sequence[Word]) -> bool:
+    """Shuffled words fit together once sorted; words with wrong times collide instead."""
+    latest = accumulate((word.start for word in stretch), max)
+    if any(time - word.start > _JITTER for time, word in zip(latest, stretch, strict=True)):
+        return False
+    if len({word.speaker for word in stretch} - {None}) > 1:
+        return False
+    collisions = sum(a.end - b.start > _ROUNDING or a.start == a.end for a, b in pairwise(by_time))
+    return collisions >= (len(stretch) - 1) / 3
+
+
+def _separated(words: list[Word], repairs: Counter[str]) -> list[Word]:
+    """Give every word a length, and cut it short where its own speaker's next word starts."""
+    last_of: dict[str | None, int] = {}
+    floor = 0.0
+    for index, word in enumerate(words):
+        start = max(word.start, floor)
+        if (earlier := last_of.get(word.speaker)) is not None and words[earlier].end > start:
+            previous = words[earlier]
+            start = max(start, round(previous.start + _SHORTEST, 6))
+            repairs["overlapping"] += previous.end - start > _ROUNDING
+            words[earlier] = previous._replace(end=start)
+        if start != word.start or word.end <= start:
+            words[index] = word._replace(start=start, end=max(word.end, round(start + _SHORTEST, 6)))
+        last_of[word.speaker], floor = index, start
+    return words

@@ -1,0 +1,131 @@
+"""How words are spaced, and what their punctuation says about sentences."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise, zip_longest
+
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han and their full-width marks. Korean uses spaces.
+UNSPACED = (
+    "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fdf\u3001-\u312f\u31f0-\u31ff\u3400-\u4dbf"
+    "\u4e00-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff01-\uff9f\U00020000-\U000323af"
+)
+SENTENCE_MARKS = ".?!…‼⁇⁈⁉。．｡？！؟۔।॥։።፧။។།"
+OPENERS = "([{“‘«‹„‚¿¡（［｛「『【《〈〔"
+CLOSERS = ")]}”’»›）］｝」』】》〉〕"
+DASHES = "-‐‑–—―"
+INNER_MARKS = ",;:，、；：،؛"
+_AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # German closes quotes with “ and «
+
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_STARTS_UNSPACED = re.compile(rf"\W*[{UNSPACED}]")
+_ENDS_UNSPACED = re.compile(rf"[{UNSPACED}]\W*$")
+_WORD = re.compile(
+    rf"[{re.escape(OPENERS)}\"']*(?:(?=\w)[{UNSPACED}]|[^\s{UNSPACED}]+|\S)"
+    rf"(?:[{re.escape(SENTENCE_MARKS + CLOSERS + INNER_MARKS + DASHES)}]|[\"'](?!\w))*"
+)
+_LETTER = re.compile(r"[^\W_]")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
+_TITLE = re.compile(
+    r"mrs?|ms|dra?|prof|messrs|mme|mlle|sra|srta|st|mt|rev|capt|lt|sgt|gng|bb|vs|cf|e\.g|i\.e|د"
+)
+_SHORTENED = re.compile(
+    r"etc|inc|ltd|co|corp|jr|sr|approx|ca|bzw|usw|no|nr|vol|fig|pp|jan|feb|aug|sept?|oct|nov|dec"
+)
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether `character` belongs to a script that puts no spaces between words."""
+    return _UNSPACED.match(character) is not None
+
+
+def has_unspaced(text: str) -> bool:
+    """Whether any character of `text` belongs to such a script."""
+    return _UNSPACED.search(text) is not None
+
+
+def space_between(left: str, right: str) -> bool:
+    """Whether running text puts a space between these two words."""
+    if left.isascii() and right.isascii():
+        return True
+    return not (_STARTS_UNSPACED.match(right) or _ENDS_UNSPACED.search(left))
+
+
+def join_words(texts: Iterable[str]) -> str:
+    """Join words as their script demands."""
+    pairs = pairwise(["", *texts])
+    return "".join(f" {right}" if left and space_between(left, right) else right for left, right in pairs)
+
+
+def split_words(text: str) -> list[str]:
+    """Cut running text at white space, and between the characters of unspaced scripts."""
+    return _WORD.findall(text)
+
+
+def ends_sentence(text: str, following: str | None = None) -> bool:
+    """Whether a word's own punctuation ends a sentence, given the next word (None at the end)."""
+    marked = text.rstrip(_AFTER_MARK)
+    if not marked or marked[-1] not in SENTENCE_MARKS:
+        return False
+    letter = _LETTER.search(following or "")
+    initial = letter.group() if letter else ""
+    if marked.endswith(("...", "…")):
+        return not initial.islower()
+    if marked != text and initial.islower():  # "Why?" he asked
+        return False
+    if marked[-1] != ".":
+        return True
+    stem = marked[:-1].lstrip(OPENERS + DASHES + "\"'")
+    if _TITLE.fullmatch(stem.lower()):
+        return False
+    if following is None:
+        return True
+    if len(stem) == 1 and stem.isupper() and stem != "I":  # an initial
+        return False
+    if stem.lower() == "no":
+        return not initial.isdigit()
+    if _SHORTENED.fullmatch(stem.lower()) or _DOTTED.fullmatch(stem):
+        return not (initial.islower() or initial.isdigit())
+    return not (stem.isdigit() and len(stem) < 3 and initial.islower())  # an ordinal
+
+
+def split_sentences(text: str) -> list[str]:
+    """Split prose at its punctuation, or take it as it is where it has one sentence a line.
+
+    A line break ends a sentence unless the text is wrapped to a width; an empty line always does.
+    """
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    if _is_wrapped(lines):
+        paragraphs = "\n".join(lines).split("\n\n")
+        return [
+            part for block in paragraphs for part in _split_at_marks(join_words(block.split("\n")).strip())
+        ]
+    lines = [line for line in lines if line]
+    sentences = [part for line in lines for part in _split_at_marks(line)]
+    # An odd mark inside a line (a quotation, an unknown abbreviation) does not overrule the layout.
+    return lines if len(sentences) <= 1.25 * len(lines) else sentences
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    broken = [line for line, below in pairwise(lines) if line and below]
+    if not broken or not any(mark in line for line in lines for mark in SENTENCE_MARKS):
+        return False
+    width = max(map(len, lines))
+    full = [line for line in broken if len(line) > 0.6 * width and not ends_sentence(line.split()[-1])]
+    return len(full) > len(broken) / 2
+
+
+def _split_at_marks(line: str) -> list[str]:
+    sentences, start = [], 0
+    words = list(_WORD.finditer(line))
+    has_capitals = line != line.lower()
+    for word, following in zip_longest(words, words[1:]):
+        if following is None or _is_break(word.group(), following.group(), has_capitals):
+            sentences.append(line[start : word.end()].strip())
+            start = word.end()
+    return sentences
+
+
+def _is_break(word: str, following: str, has_capitals: bool) -> bool:
+    if not ends_sentence(word, following) or not following.strip(CLOSERS + SENTENCE_MARKS):
+        return False
+    return not (has_capitals and following[0].islower() and not has_unspaced(word))  # Alas! it was late
