@@ -1,7 +1,7 @@
 """Pitch: peaks of the normalised cross-correlation, then the best path through them.
 
 The design follows RAPT (Talkin 1995) and Praat (Boersma 1993). It differs in correlating only the band
-below 1.2 kHz, in centring both stretches on the frame, and in deciding each frame a fixed time later.
+below 1.5 kHz, in centring both stretches on the frame, and in deciding each frame a fixed time later.
 """
 
 import math
@@ -20,20 +20,20 @@ _LOWEST, _HIGHEST = 30, 1000
 _DECIMATION = 4
 _RATE = ANALYSIS_RATE // _DECIMATION
 _HOP = _RATE // 100
-_WINDOW = 160  # 40 ms
+_WINDOW = 96  # 24 ms
 _FILTER_TAPS = 160
 _STATES = 5  # unvoiced, then the strongest candidates
-_DELAY = 5  # frames seen before one is decided
+_DELAY = 6  # frames seen before one is decided
 
-_LOW_PASS = 1200.0
-_BALLAST = 0.02  # share of the full band's power added to the norm, so that fricatives score low
-_OCTAVE_COST = 0.02  # an octave: every multiple of the period correlates as well as the period
-_JUMP_COST = 0.5  # an octave between frames
-_SWITCH_COST = 0.2  # between voiced and unvoiced
-_VOICING_THRESHOLD = 0.55
-_QUIET = 25.0  # decibels under the recent peak from which a frame needs more to count as voiced
-_QUIET_COST = 0.04  # a decibel
-_PEAK_DECAY = 0.02  # decibels a frame
+_LOW_PASS = 1500.0
+_BALLAST = 0.07  # share of the full band's power added to the norm, so that fricatives score low
+_OCTAVE_COST = 0.045  # an octave: every multiple of the period correlates as well as the period
+_JUMP_COST = 0.375  # an octave between frames
+_SWITCH_COST = 0.14  # between voiced and unvoiced
+_VOICING_THRESHOLD = 0.43
+_QUIET = 11.5  # decibels under the recent peak from which a frame needs more to count as voiced
+_QUIET_COST = 0.03  # a decibel
+_PEAK_DECAY = 0.03  # decibels a frame
 _SHARPNESS = 6.0  # log-odds of voicing for a unit of path score
 _ABSENT = -100.0
 
@@ -79,9 +79,14 @@ def _longest_lag(pitch_range: PitchRange) -> int:
     return math.ceil(_RATE / pitch_range.floor) + 1
 
 
+def _reach(pitch_range: PitchRange) -> int:
+    """How far a window moves from the frame's centre, in decimated samples."""
+    return _longest_lag(pitch_range) // 2 + 1
+
+
 def margin(pitch_range: PitchRange) -> int:
     """Return the samples that `find_candidates` needs on either side of a frame's centre."""
-    return (_WINDOW // 2 + _longest_lag(pitch_range) // 2 + 1) * _DECIMATION + _FILTER_TAPS // 2
+    return (_WINDOW // 2 + _reach(pitch_range)) * _DECIMATION + _FILTER_TAPS // 2
 
 
 def find_candidates(samples: Samples, energy: Samples, pitch_range: PitchRange) -> Candidates:
@@ -89,14 +94,14 @@ def find_candidates(samples: Samples, energy: Samples, pitch_range: PitchRange) 
     low_band = weighted_sums(samples, _BAND_PASS, _DECIMATION)
     power = weighted_sums(low_band * low_band, _TAPER, 1)
     longest = _longest_lag(pitch_range)
-    reach = longest // 2 + 1
+    reach = _reach(pitch_range)
     lags = np.ones((len(energy), _STATES), np.float32)
     strengths = np.full_like(lags, _ABSENT)
     ballast = np.float32(_BALLAST) * energy * energy
     bias = (_OCTAVE_COST * np.log2(np.maximum(np.arange(longest + 1), 1) * 200 / _RATE)).astype(np.float32)
     limits = _RATE / pitch_range.ceiling, _RATE / pitch_range.floor
     scratch = np.zeros(longest + 1, np.float32)
-    _correlate(low_band, np.sqrt(power), ballast, _TAPER, bias, *limits, scratch, lags, strengths)
+    _correlate(low_band, np.sqrt(power), ballast, _TAPER, bias, reach, *limits, scratch, lags, strengths)
     levels = 10 * np.log10(power[reach::_HOP][: len(energy)] + np.float32(1e-20))
     return Candidates(np.log2(_RATE / lags), strengths, levels)
 
@@ -108,6 +113,7 @@ def _correlate(
     ballast: Samples,
     taper: Samples,
     bias: Samples,
+    reach: int,
     shortest: float,
     longest: float,
     correlation: Samples,
@@ -116,7 +122,7 @@ def _correlate(
 ) -> None:
     first, last = int(shortest) - 1, len(correlation) - 1
     for frame in range(len(lags)):
-        origin = frame * _HOP + last // 2 + 1
+        origin = frame * _HOP + reach
         for lag in range(first, last + 1):
             early = np.uint64(origin - lag // 2)
             late = early + np.uint64(lag)
@@ -175,17 +181,7 @@ class PathFinder:
         chosen, lead = np.empty((2, count), np.float32)
         moves = np.empty((len(self._octaves), _STATES, _STATES), np.float32)
         scratch = np.empty((2, _STATES), np.float32)
-        _search(
-            self._octaves,
-            self._strengths,
-            self._arrival,
-            moves,
-            scratch,
-            chosen,
-            lead,
-            _JUMP_COST,
-            _SWITCH_COST,
-        )
+        _search(self._octaves, self._strengths, self._arrival, moves, scratch, chosen, lead)
         self._octaves, self._strengths = self._octaves[count:], self._strengths[count:]
         pitch = np.where(lead > 0, np.exp2(chosen), np.float32(np.nan))
         return pitch, 0.5 + 0.5 * np.tanh(_SHARPNESS / 2 * lead)
@@ -200,8 +196,6 @@ def _search(
     future: Samples,
     chosen: Samples,
     lead: Samples,
-    jump: float,
-    switch: float,
 ) -> None:
     """Find each frame's best candidate, and by how much its best path beats the best unvoiced one."""
     lowest = np.float32(-1e9)
@@ -210,9 +204,9 @@ def _search(
         for old in range(_STATES):
             for new in range(_STATES):
                 if old and new:
-                    cost = jump * abs(octaves[frame, old] - octaves[frame + 1, new])
+                    cost = _JUMP_COST * abs(octaves[frame, old] - octaves[frame + 1, new])
                 else:
-                    cost = switch if old or new else 0.0
+                    cost = _SWITCH_COST if old or new else 0.0
                 moves[frame, old, new] = strengths[frame + 1, new] - cost
     for frame in range(len(chosen)):
         for state in range(_STATES):
