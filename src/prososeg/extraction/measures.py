@@ -1,5 +1,6 @@
 """What the catalogue's formulas are written in. Each part is computed when first used."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,9 +11,16 @@ from prososeg.extraction.durations import PhoneStatistics, Syllables, syllables
 from prososeg.extraction.spans import Values
 from prososeg.extraction.speech import Speech
 from prososeg.extraction.tracks import FeatureSettings, Prosody, prosody
-from prososeg.transcript.text import bare
 
 RECORDING_START, RECORDING_END = "<s>", "</s>"
+
+
+def bare(text: str) -> str:
+    """A word in lower case, without punctuation or Arabic vowel marks."""
+    letters = unicodedata.normalize("NFKC", text.casefold())
+    return "".join(
+        c for c in letters if unicodedata.category(c)[0] in "LNM" and not "\u064b" <= c <= "\u0652"
+    )
 
 
 @dataclass(frozen=True)

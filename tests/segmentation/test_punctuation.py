@@ -1,0 +1,31 @@
+import pytest
+
+from prososeg.segmentation.punctuation import punctuated
+from prososeg.segmentation.sentences import sentence_of
+from prososeg.transcript import Word
+
+
+@pytest.mark.parametrize(
+    ("text", "is_question", "expected"),
+    [
+        ("it rains", False, "It rains."),
+        ("does it rain", True, "Does it rain?"),
+        ("it rains!", True, "It rains!"),
+        ("it rains,", False, "It rains."),
+        ('"it rains,"', False, '"It rains."'),
+        ('he said "go."', False, 'He said "go."'),
+        ("it is the boys'", False, "It is the boys'."),
+        ("iPhones ring", False, "iPhones ring."),
+        ("3rd time", False, "3rd time."),
+        ("下雨 了", False, "下雨了。"),
+        ("你 有 iPhone", True, "你有iPhone？"),
+        ("هل تمطر", True, "هل تمطر؟"),
+        ("إنها تمطر،", False, "إنها تمطر."),
+        ("идёт дождь", False, "Идёт дождь."),
+    ],
+)
+def test_marks_and_capitals(text, is_question, expected):
+    sentence = sentence_of([Word(word, start, start + 1) for start, word in enumerate(text.split())])
+    once = punctuated(sentence, is_question, None)
+    assert once.text == expected
+    assert punctuated(once, is_question, None) == once
