@@ -31,8 +31,8 @@ class SubtitleLimits:
 class ClipLimits:
     """How long a clip may be, padding included, and how much silence it keeps at each end."""
 
-    min_seconds: Seconds = 1.0
-    max_seconds: Seconds = 20.0
+    min_seconds: Seconds = 0.0
+    max_seconds: Seconds = 30.0
     padding: Seconds = 0.2
 
     def __post_init__(self) -> None:

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
 from prososeg.errors import ProsoSegError
+from prososeg.segmentation.boundaries import probabilities_of, times_of
 from prososeg.segmentation.search import Extent, Minimum, best_pieces, cut_gains
 from prososeg.transcript import Seconds, Sentence, Word
 from prososeg.transcript.text import join_words
@@ -35,16 +33,6 @@ class LengthLimits:
 
 
 NO_LIMITS = LengthLimits()
-
-
-def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
-    """Each word's boundary probability; 0 where it has none."""
-    return np.array([word.boundary_probability or 0.0 for word in words], dtype=np.float64)
-
-
-def times_of(words: Sequence[Word]) -> Extent:
-    """The words' times, as a way to size pieces."""
-    return Extent.of_times([word.start for word in words], [word.end for word in words])
 
 
 def split(words: Sequence[Word], threshold: float, limits: LengthLimits = NO_LIMITS) -> list[Sentence]:

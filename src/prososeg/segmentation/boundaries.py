@@ -1,0 +1,48 @@
+"""What is known about the place after each word, as arrays for the search."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.segmentation.search import Extent, log_odds
+from prososeg.transcript import Sentence, Word
+from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS
+
+_CLAUSE_MARKS = tuple(SENTENCE_MARKS + INNER_MARKS + "—–")
+_CLOSERS = CLOSERS + "\"'"
+_CLAUSE_MARK_STRENGTH = 4.0
+
+
+def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
+    """Each word's boundary probability; 0 where it has none."""
+    return np.array([word.boundary_probability or 0.0 for word in words], dtype=np.float64)
+
+
+def break_strengths(words: Sequence[Word]) -> NDArray[np.float64]:
+    """How well each word would end a part of a sentence: its log-odds, raised by a comma or the like."""
+    marked = np.array([word.text.rstrip(_CLOSERS).endswith(_CLAUSE_MARKS) for word in words], dtype=bool)
+    return log_odds(probabilities_of(words)) + _CLAUSE_MARK_STRENGTH * marked
+
+
+def times_of(words: Sequence[Word]) -> Extent:
+    """The words' times, as a way to size pieces."""
+    return Extent.of_times([word.start for word in words], [word.end for word in words])
+
+
+def gaps_after(words: Sequence[Word]) -> NDArray[np.float64]:
+    """The seconds after each word in which no word is spoken; 0 after the last."""
+    times = times_of(words)
+    return np.maximum(np.append(times.starts[1:], 0.0) - times.ends, 0.0)
+
+
+def turn_ends(words: Sequence[Word]) -> NDArray[np.bool_]:
+    """Whether the word after each word is another speaker's."""
+    return np.array([*(word.speaker != following.speaker for word, following in pairwise(words)), False])
+
+
+def sentence_ends(sentences: Sequence[Sentence]) -> NDArray[np.bool_]:
+    """Whether each word of `sentences` is the last of its sentence."""
+    stops = np.cumsum([len(sentence.words) for sentence in sentences])
+    return np.isin(np.arange(1, stops[-1] + 1), stops)

@@ -1,0 +1,88 @@
+from itertools import pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+from scripted import segmentation_of, untidy_words
+
+from prososeg.outputs import SubtitleLimits
+from prososeg.outputs.cues import make_cues
+from prososeg.segmentation.sentences import split
+from prososeg.transcript import Segmentation
+
+
+def cues_of(script, seconds_a_word=0.3, **limits):
+    return make_cues(segmentation_of(script, seconds_a_word), SubtitleLimits(**limits))
+
+
+def texts(script, **options):
+    return [" ".join(cue.lines) for cue in cues_of(script, **options)]
+
+
+def test_a_sentence_that_fits_is_one_cue():
+    assert texts("we walked home, / and we slept // then the morning came") == [
+        "we walked home, and we slept",
+        "then the morning came",
+    ]
+
+
+def test_a_long_sentence_is_cut_at_its_likeliest_boundary():
+    first, second = (
+        "when the rain had finally stopped",
+        "we went down to the river to see what was left of it",
+    )
+    assert texts(f"{first} / {second}") == [first, second]
+
+
+def test_a_cut_leaves_no_orphan():
+    cues = cues_of(
+        "the committee met on the first day of every month to talk about the river and its banks / too"
+    )
+    assert len(cues) == 2
+    assert min(len(cue.words) for cue in cues) > 1
+
+
+def test_a_one_word_sentence_joins_a_neighbour_unless_it_has_time_to_itself():
+    assert texts("Yes. // I saw it yesterday.") == ["Yes. I saw it yesterday."]
+    assert texts("Yes. // +1.2 I saw it yesterday.") == ["Yes.", "I saw it yesterday."]
+
+
+def test_a_cue_spans_neither_speakers_nor_a_long_silence():
+    assert texts("@A so @B no +2 well yes") == ["so", "no", "well yes"]
+
+
+def test_lines_are_balanced():
+    [cue] = cues_of("one two three four five six seven eight nine ten")
+    assert cue.lines == ("one two three four five", "six seven eight nine ten")
+
+
+def test_a_line_breaks_at_a_comma_near_the_middle():
+    [cue] = cues_of("if you ever come back, we can go to the old mill again")
+    assert cue.lines[0] == "if you ever come back,"
+
+
+def test_chinese_lines_hold_sixteen_characters():
+    [cue] = cues_of(" ".join("春天来了小草从地里钻出来园子里田野里一大片一大片"), 0.2)
+    assert [len(line) for line in cue.lines] == [12, 12]
+    assert len(cues_of("字 " * 33, 0.1)) == 2
+
+
+def test_a_short_cue_is_held_where_there_is_room():
+    held, rushed, _ = cues_of("@A Hi. // +3 Yes. // @B No.")
+    assert (held.end, rushed.end - rushed.start) == (1.0, 3.6 - 3.3)
+
+
+def test_a_cue_is_not_held_past_the_audio():
+    assert make_cues(segmentation_of("Hi.", duration=0.5), SubtitleLimits())[0].end == 0.5
+
+
+@given(untidy_words(), st.integers(5, 42), st.integers(1, 3), st.floats(1, 7))
+def test_cues_hold_every_word_within_the_limits(words, length, lines, seconds):
+    cues = make_cues(Segmentation(split(words, 0.5)), SubtitleLimits(length, lines, seconds))
+    assert [word for cue in cues for word in cue.words] == words
+    assert all(cue.end <= following.start for cue, following in pairwise(cues))
+    for cue in cues:
+        assert "".join(cue.lines).replace(" ", "") == "".join(word.text for word in cue.words)
+        assert len(cue.lines) <= lines
+        assert all(len(line) <= length or line in {word.text for word in cue.words} for line in cue.lines)
+        assert 0 < cue.end - cue.start <= seconds + 1e-6
+        assert len({word.speaker for word in cue.words}) == 1
