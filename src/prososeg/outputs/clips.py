@@ -1,0 +1,99 @@
+"""Choosing clips for a speech data set: a sentence each, as far as the limits on length allow."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from prososeg.audio import FRAME_STEP
+from prososeg.errors import InputError
+from prososeg.extraction import Speech
+from prososeg.outputs.cuts import Cuts, find_cuts
+from prososeg.outputs.limits import ClipLimits
+from prososeg.segmentation.boundaries import break_strengths, sentence_ends, turn_ends
+from prososeg.segmentation.search import Extent, Minimum, best_pieces, firsts_after
+from prososeg.segmentation.sentences import sentence_of
+from prososeg.transcript import Seconds, Segmentation, Sentence
+
+_SENTENCE_GAIN = 30.0  # with its strength added, so the weakest sentence end is the first to go
+_INNER_CUT_COST = 1.0
+_LOUD_CUT_COST = 12.0  # for a cut at the level of loud speech
+_SPEECH_LOUDNESS = 0.6
+_NO_PAUSE_LOUDNESS = 0.4
+_LOST_SPEECH = 0.15  # seconds of speech between two clips that are worth a look
+_SURE = 0.6
+_SHORTEST_CLIP = 0.05
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reason to listen to a clip. `edge` is "start", "end" or "whole"."""
+
+    edge: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A stretch of the recording and the words spoken in it."""
+
+    sentence: Sentence
+    start: Seconds
+    end: Seconds
+    doubts: tuple[Doubt, ...] = ()
+
+
+def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -> list[Clip]:
+    """Clips that hold every word once, never overlap and never hold two speakers."""
+    if speech.contours is None:
+        raise InputError(speech.transcript.source, "clips need audio")
+    words = segmentation.words
+    cuts = find_cuts(speech.transcript, speech.contours, limits.padding)
+    lengths = Extent(cuts.starts, cuts.ends)
+    at_sentence_end, at_turn_end = sentence_ends(segmentation.sentences), turn_ends(words)
+    strengths = break_strengths(words)
+    gains = np.where(
+        at_sentence_end,
+        _SENTENCE_GAIN + strengths,
+        np.minimum(strengths, 0) - _INNER_CUT_COST - _LOUD_CUT_COST * cuts.loudness_at(cuts.ends),
+    )
+    earliest = [lengths.earliest_firsts(limits.max_seconds), firsts_after(at_turn_end)]
+    pieces = best_pieces(gains, earliest, Minimum(lengths, max(limits.min_seconds, _SHORTEST_CLIP)))
+
+    clips = []
+    for piece in pieces:
+        start, end = float(cuts.starts[piece.start]), float(cuts.ends[piece.stop - 1])
+        doubts = [Doubt("whole", reason) for reason in _length_doubts(end - start, limits)]
+        for edge, time, before in (("start", start, piece.start - 1), ("end", end, piece.stop - 1)):
+            reasons = []
+            if cuts.loudness_at(np.array(time)) > _NO_PAUSE_LOUDNESS:
+                reasons.append("no pause to cut in")
+            if 0 <= before < len(words) - 1:
+                probability = words[before].boundary_probability or 0.0
+                if not at_sentence_end[before]:
+                    cause = (
+                        "at a change of speaker" if at_turn_end[before] else "to keep the limits on length"
+                    )
+                    reasons.append(f"cut inside a sentence, {cause}")
+                elif probability < _SURE:
+                    reasons.append(f"unsure sentence boundary (probability {probability:.2f})")
+                if _speech_after(cuts, before) >= _LOST_SPEECH:
+                    reasons.append("speech or loud noise beside this cut is in no clip")
+            doubts += [Doubt(edge, reason) for reason in reasons]
+        clips.append(Clip(sentence_of(words[piece]), start, end, tuple(doubts)))
+    return clips
+
+
+def _length_doubts(seconds: Seconds, limits: ClipLimits) -> Iterator[str]:
+    if seconds < _SHORTEST_CLIP:
+        yield "almost no sound: its words share their time with others, or lie past the end of the audio"
+    elif seconds < limits.min_seconds - 1e-6:
+        yield f"only {seconds:.2f} s long, and no neighbour of the same speaker has room for it"
+    elif seconds > limits.max_seconds + 1e-6:
+        yield f"{seconds:.2f} s long, but a single word"
+
+
+def _speech_after(cuts: Cuts, word: int) -> Seconds:
+    """How much of what a cut after `word` leaves out is as loud as speech."""
+    left_out = cuts.loudness[round(cuts.ends[word] / FRAME_STEP) : round(cuts.starts[word + 1] / FRAME_STEP)]
+    return np.count_nonzero(left_out > _SPEECH_LOUDNESS) * FRAME_STEP

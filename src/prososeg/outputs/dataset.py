@@ -1,0 +1,110 @@
+"""Writing clips as a folder that LJSpeech loaders and Hugging Face's `audiofolder` both read.
+
+metadata.csv            LJSpeech: id|text|text
+doubtful.tsv            the cuts worth listening to, and why
+wavs/metadata.jsonl     audiofolder (which cannot share a folder with a file called metadata.csv)
+wavs/talk-3fa2c1d8-0001.wav
+"""
+
+import hashlib
+import json
+import re
+import wave
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.audio import read_blocks, sample_rate
+from prososeg.errors import InputError
+from prososeg.files import StrPath, replacing
+from prososeg.outputs.clips import Clip
+
+LJSPEECH, AUDIOFOLDER, DOUBTFUL = "metadata.csv", "wavs/metadata.jsonl", "doubtful.tsv"
+_DOUBTFUL_HEADER = "file\tedge\treason"
+
+
+def write_dataset(
+    clips: Sequence[Clip], audio: StrPath, folder: StrPath, *, channel: int | None = None
+) -> None:
+    """Add one recording's clips to `folder`, as 16-bit mono at the recording's own rate.
+
+    Clips and rows of other recordings stay as they are; this recording's earlier ones are replaced.
+    """
+    folder = Path(folder)
+    if folder.exists() and not folder.is_dir():
+        raise InputError(folder, "is a file; name a folder for the clips")
+    recording = _recording_name(Path(audio), channel)
+    digits = max(4, len(str(len(clips))))
+    named = {f"{recording}-{number:0{digits}}": clip for number, clip in enumerate(clips, start=1)}
+    rate = sample_rate(audio)
+    spans = [(round(clip.start * rate), round(clip.end * rate)) for clip in clips]
+
+    with ExitStack() as staged:  # nothing in the folder changes until everything has been written
+        for file, rows in _manifests(named).items():
+            kept = _rows_of_others(folder / file, recording) or [_DOUBTFUL_HEADER.encode()] * (
+                file == DOUBTFUL
+            )
+            content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, rows)])
+            staged.enter_context(replacing(folder / file)).write_bytes(content)
+        blocks = read_blocks(audio, rate=None, channel=channel)
+        for name, samples in zip(named, _excerpts(blocks, spans), strict=True):
+            _write_wav(staged.enter_context(replacing(folder / "wavs" / f"{name}.wav")), samples, rate)
+    for path in (folder / "wavs").glob(f"{recording}-*.wav"):
+        if path.stem not in named and path.stem.rpartition("-")[2].isdigit():
+            path.unlink()
+
+
+def _recording_name(audio: Path, channel: int | None) -> str:
+    """The file's stem and a digest, so that two recordings called `talk.wav` can share a data set."""
+    with audio.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(str(channel).encode())
+    stem = re.sub(r"\W+", "_", audio.stem).strip("_")[:48] or "clip"
+    return f"{stem}-{digest.hexdigest()[:8]}"
+
+
+def _manifests(clips: dict[str, Clip]) -> dict[str, list[str]]:
+    rows: dict[str, list[str]] = {LJSPEECH: [], AUDIOFOLDER: [], DOUBTFUL: []}
+    for name, clip in clips.items():
+        text = " ".join(clip.sentence.text.splitlines())
+        unquoted = text.replace("|", "¦")  # LJSpeech has no way to quote its separator
+        rows[LJSPEECH].append(f"{name}|{unquoted}|{unquoted}")
+        fields = {
+            "file_name": f"{name}.wav",
+            "text": text,
+            "speaker": clip.sentence.speaker or "",
+            "start": round(clip.start, 3),
+            "end": round(clip.end, 3),
+            "duration": round(clip.end - clip.start, 3),
+            "doubtful": bool(clip.doubts),
+        }
+        rows[AUDIOFOLDER].append(json.dumps(fields, ensure_ascii=False))
+        rows[DOUBTFUL] += [f"wavs/{name}.wav\t{doubt.edge}\t{doubt.reason}" for doubt in clip.doubts]
+    return rows
+
+
+def _rows_of_others(manifest: Path, recording: str) -> list[bytes]:
+    rows = manifest.read_bytes().splitlines() if manifest.is_file() else []
+    return [row for row in rows if row and f"{recording}-".encode() not in row]
+
+
+def _excerpts(
+    blocks: Iterator[NDArray[np.float32]], spans: Iterable[tuple[int, int]]
+) -> Iterator[NDArray[np.float32]]:
+    """The samples of each span, in one pass over the audio. The spans are in order and do not overlap."""
+    block, block_start = np.empty(0, np.float32), 0
+    for start, stop in spans:
+        parts = [block[max(start - block_start, 0) : stop - block_start]]
+        while block_start + len(block) < stop and (following := next(blocks, None)) is not None:
+            block, block_start = following, block_start + len(block)
+            parts.append(block[max(start - block_start, 0) : stop - block_start].copy())
+        yield np.concatenate(parts)
+
+
+def _write_wav(path: Path, samples: NDArray[np.float32], rate: int) -> None:
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, rate, len(samples), "NONE", ""))
+        file.writeframes(np.clip(np.round(samples * 32768), -32768, 32767).astype(np.int16).tobytes())
