@@ -2,17 +2,21 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from prososeg.cli import options
-from prososeg.errors import ProsoSegError
+from prososeg.errors import InputError, ProsoSegError
+
+if TYPE_CHECKING:
+    from prososeg.batch.segmenting import SegmentJob
 
 
 def segment(
     audio: Annotated[
-        Path | None, Argument(help="The recording. Leave it out to use the words alone.")
+        list[Path] | None,
+        Argument(help="Recordings, folders, patterns or manifests. Leave it out to use the words alone."),
     ] = None,
     words: options.Words = None,
     speakers: options.Speakers = None,
@@ -22,12 +26,24 @@ def segment(
         str | None,
         Option(metavar="txt|json|srt|vtt|textgrid", help="Default: by the extension of -o, else txt."),
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="Default: standard output.")] = None,
+    output: Annotated[
+        str | None,
+        Option(
+            "--output", "-o", metavar="PATH", help="Default: standard output. For several inputs, a folder."
+        ),
+    ] = None,
     threshold: options.Threshold = None,
     punctuate: options.Punctuate = False,
     min_words: Annotated[int | None, Option(metavar="N", help="Join shorter sentences.")] = None,
     max_words: Annotated[int | None, Option(metavar="N", help="Split longer sentences.")] = None,
     max_seconds: Annotated[float | None, Option(metavar="S", help="Split longer sentences.")] = None,
+    max_line_length: Annotated[
+        int | None,
+        Option(metavar="N", help="Characters a subtitle line. Default: 42; 16 in Chinese or Japanese."),
+    ] = None,
+    max_lines: Annotated[int, Option(metavar="N", help="Lines a subtitle cue.")] = 2,
+    max_cue_seconds: Annotated[float, Option(metavar="S", help="The longest that a cue is shown.")] = 7.0,
+    max_silence: Annotated[float, Option(metavar="S", help="A longer gap between words ends a cue.")] = 1.5,
     num_speakers: options.NumSpeakers = None,
     save_speakers: Annotated[Path | None, Option(metavar="RTTM", help="Write the speaker turns.")] = None,
     channel: options.Channel = None,
@@ -35,38 +51,105 @@ def segment(
     transcript: options.Transcript = None,
     asr_model: options.AsrModel = None,
     save_words: options.SaveWords = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", min=1, help="Recordings to work on at once. Default: one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+    ] = None,
 ) -> None:
     """Split speech into sentences."""
-    from prososeg import api, files, outputs
+    from prososeg.batch.segmenting import SegmentJob
+    from prososeg.batch.sources import names_many
+    from prososeg.outputs import SubtitleLimits, format_for
+    from prososeg.segmentation.sentences import LengthLimits
+
+    if not audio and words is None:
+        raise ProsoSegError("give a recording, or --words, or both")
+    sources = audio or []
+    several = len(sources) > 1 or any(map(names_many, sources))
+    to_folder = several or bool(
+        sources and output and (output.endswith(("/", "\\")) or Path(output).is_dir())
+    )
+    job = SegmentJob(
+        (format or (format_for(output) if output and not to_folder else "txt")).lower(),
+        SubtitleLimits(max_line_length, max_lines, max_cue_seconds, max_silence),
+        model,
+        threshold,
+        punctuate,
+        LengthLimits(min_words, max_words, max_seconds),
+        reading={
+            "words": words,
+            "speakers": speakers,
+            "num_speakers": num_speakers,
+            "language": language,
+            "channel": channel,
+            "tiers": tiers,
+            "transcript": transcript,
+            "asr_model": asr_model,
+            "save_words": save_words,
+        },
+    )
+    if not to_folder:
+        _segment_one(sources[0] if sources else None, output, job, save_speakers, scheduler)
+        return
+    if output is None:
+        raise ProsoSegError("with several recordings, give a folder for the results: -o FOLDER")
+    if save_speakers or save_words or (several and transcript):
+        raise ProsoSegError(
+            "--transcript, --save-words and --save-speakers are for one recording and one result"
+        )
+    if several and words and words.suffix.lower() not in (".ctm", ".rttm"):
+        raise InputError(words, "with several recordings, --words must be a CTM or RTTM file that names them")
+    _segment_many(sources, output, job, jobs, scheduler)
+
+
+def _segment_one(
+    audio: Path | None,
+    output: str | None,
+    job: "SegmentJob",
+    save_speakers: Path | None,
+    scheduler: str | None,
+) -> None:
+    from prososeg import files, outputs
+    from prososeg.batch.segmenting import portable
+    from prososeg.batch.workers import open_workers
+    from prososeg.inputs import Recording
     from prososeg.speakers import to_rttm
 
-    if audio is None and words is None:
-        raise ProsoSegError("give a recording, or --words, or both")
-    format = format or (outputs.format_for(output) if output else "txt")
-    for written in filter(None, (output, save_speakers, save_words)):
-        files.refuse_overwrite(written, (audio, words, speakers, transcript, model))
-    result = api.segment(
-        audio,
-        words,
-        speakers=speakers,
-        num_speakers=num_speakers,
-        language=language,
-        model=model,
-        threshold=threshold,
-        punctuate=punctuate,
-        min_words=min_words,
-        max_words=max_words,
-        max_seconds=max_seconds,
-        channel=channel,
-        tiers=tiers,
-        transcript=transcript,
-        asr_model=asr_model,
-        save_words=save_words,
-    )
-    text = outputs.render(result, format)
+    given = [audio, job.model, *(job.reading[name] for name in ("words", "speakers", "transcript"))]
+    results: list[files.StrPath] = [path for path in (output, save_speakers) if path]
+    for written in filter(None, [*results, job.reading["save_words"]]):
+        files.refuse_overwrite(written, given)
+    name = (audio or job.reading["words"]).stem
+    if scheduler:
+        with open_workers(scheduler=scheduler) as workers:
+            [(result, words_file)] = workers.map(
+                portable(job).segment, [Recording(name, audio and audio.absolute())]
+            )
+    else:
+        result, words_file = job.segment(Recording(name, audio))
+    for written in results:  # the words may have been found beside the audio
+        files.refuse_overwrite(written, [words_file, job.reading["save_words"]])
+
+    text = outputs.render(result, job.format, job.subtitles)
     if save_speakers:
-        files.write_text(save_speakers, to_rttm(result.words, (audio or words or save_speakers).stem))
+        files.write_text(save_speakers, to_rttm(result.words, name))
     if output:
         files.write_text(output, text)
     else:
         sys.stdout.buffer.write(text.encode())
+
+
+def _segment_many(
+    sources: list[Path], folder: str, job: "SegmentJob", jobs: int | None, scheduler: str | None
+) -> None:
+    from prososeg.batch.segmenting import segment_many
+
+    def say(message: object) -> None:
+        print(f"prososeg: {message}", file=sys.stderr)
+
+    summary = segment_many(sources, folder, job, jobs=jobs, scheduler=scheduler, on_failure=say)
+    say(f"{folder}: {summary.written} written, {summary.kept} up to date, {len(summary.failures)} failed")
+    if summary.failures:
+        raise Exit(1)

@@ -1,0 +1,143 @@
+"""A folder of results that remembers what each was made from, so that a run can be resumed."""
+
+import hashlib
+import os
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.files import StrPath, write_text
+
+JOURNAL = ".prososeg-journal"
+
+
+class Source(NamedTuple):
+    """What a result comes from: its files, the first of which names it, and their `fingerprint`."""
+
+    files: tuple[Path, ...]
+    fingerprint: str
+
+
+class _Entry(msgspec.Struct, array_like=True):
+    name: str
+    origin: str
+    fingerprint: str
+    digest: str
+
+
+def fingerprint(settings: object, files: Iterable[Path]) -> str:
+    """A digest that changes with `repr(settings)` and with any change to `files`, without reading them."""
+    states = []
+    for file in files:
+        with suppress(OSError):  # reported when the file is read
+            state = file.stat()
+            states.append((file.name, state.st_size, state.st_mtime_ns, state.st_ctime_ns))
+    return _digest(ascii((settings, states)).encode())
+
+
+class ResultFolder:
+    """Names results so that none collide, writes them whole, and never destroys a user's edits."""
+
+    def __init__(self, folder: StrPath, ending: str) -> None:
+        self._folder, self._ending = Path(folder), ending
+        self._journal = self._folder / JOURNAL
+        if self._folder.exists() and not self._folder.is_dir():
+            raise InputError(folder, "is a file; with several inputs, name a folder")
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._journal.touch()
+        for leftover in self._folder.glob(".*.partial"):
+            leftover.unlink(missing_ok=True)
+        self._entries: dict[str, _Entry] = {}
+        for line in self._journal.read_bytes().splitlines():
+            with suppress(ValueError, msgspec.DecodeError):  # a kill can cut a line short
+                entry = msgspec.json.decode(line, type=_Entry)
+                self._entries[entry.name.casefold()] = entry
+
+    def path(self, name: str) -> Path:
+        return self._folder / name
+
+    def names(self, sources: Sequence[Source]) -> list[str]:
+        """A name for each source: the one that it had in an earlier run, or else a free one."""
+        earlier = {e.origin: e.name for e in self._entries.values() if e.name.endswith(self._ending)}
+        kept = [earlier.get(self._origin(source)) for source in sources]
+        taken = {name.casefold() for name in kept if name}
+        names = []
+        for source, name, stem in zip(
+            sources, kept, _distinct_stems([s.files[0] for s in sources]), strict=True
+        ):
+            if name is None:
+                candidates = (
+                    f"{stem}{tail}{self._ending}" for tail in chain([""], map("-{}".format, count(2)))
+                )
+                name = next(c for c in candidates if c.casefold() not in taken and self._is_free(c, source))
+                taken.add(name.casefold())
+            names.append(name)
+        return names
+
+    def is_current(self, name: str, source: Source) -> bool:
+        """Whether the result is there and was made from these very inputs. It may have been edited since."""
+        entry, path = self._entries.get(name.casefold()), self.path(name)
+        return bool(
+            entry and entry.fingerprint == source.fingerprint and path.is_file() and path.stat().st_size
+        )
+
+    def write(self, name: str, source: Source, text: str) -> None:
+        digest, path, entry = _digest(text.encode()), self.path(name), self._entries.get(name.casefold())
+        ours = (digest, entry and entry.digest, _digest(b""))
+        if path.is_file() and _digest(path.read_bytes()) not in ours:
+            self.set_aside(name, "was changed by hand or came from elsewhere")
+        if entry:  # a kill after the write must not leave the new text under the old fingerprint
+            self._record(_Entry(name, self._origin(source), "", entry.digest))
+        write_text(path, text)
+        self._record(_Entry(name, self._origin(source), source.fingerprint, digest))
+
+    def set_aside(self, name: str, reason: str) -> None:
+        """Move a result out of the way, if there is one."""
+        path = self.path(name)
+        if os.path.isfile(path):  # noqa: PTH113 (the method raises for a name that is too long)
+            backups = (path.with_name(f"{path.name}.{number}.old") for number in count(1))
+            backup = path.rename(next(backup for backup in backups if not backup.exists()))
+            warnings.warn(f"{path}: {reason}; kept as {backup.name}", ProsoSegWarning, stacklevel=2)
+
+    def _record(self, entry: _Entry) -> None:
+        self._entries[entry.name.casefold()] = entry
+        with self._journal.open("ab") as journal:
+            journal.write(b"\n" + msgspec.json.encode(entry))
+
+    def _is_free(self, name: str, source: Source) -> bool:
+        entry = self._entries.get(name.casefold())
+        return not entry or entry.fingerprint == source.fingerprint or not self.path(name).exists()
+
+    def _origin(self, source: Source) -> str:
+        """Relative where it can be, so that inputs and results can be moved together."""
+        paths = [file.parent.resolve() / file.name for file in source.files]
+        with suppress(ValueError):  # on another drive
+            paths = [Path(os.path.relpath(path, self._folder.resolve())) for path in paths]
+        return ascii([path.as_posix() for path in paths])
+
+
+def _distinct_stems(files: Sequence[Path]) -> list[str]:
+    """Each file's stem. Files that share one also get their folders, or else their extensions."""
+    files = [file.parent.resolve() / file.name for file in files]
+    namesakes = defaultdict(list)
+    for file in files:
+        namesakes[file.stem.casefold()].append(file.parent.parts[1:])
+    depths = {stem: len(os.path.commonprefix(folders)) for stem, folders in namesakes.items()}  # noqa: RUF071
+    counts = Counter((file.parent, file.stem.casefold()) for file in files)
+    stems = []
+    for file in files:
+        last = file.stem if counts[file.parent, file.stem.casefold()] == 1 else file.name
+        stem = "/".join([*file.parent.parts[1 + depths[file.stem.casefold()] :], last])
+        stems.append(os.fsencode(stem).decode(errors="replace"))  # the journal is UTF-8
+    return stems
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]

@@ -1,0 +1,156 @@
+"""Segmenting many recordings into a folder."""
+
+import importlib.metadata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from prososeg.batch.results import ResultFolder, Source, fingerprint
+from prososeg.batch.sources import InputFiles, find_recordings
+from prososeg.batch.workers import open_workers
+from prososeg.errors import InputError, ProsoSegError
+from prososeg.files import StrPath
+from prososeg.inputs import Recording
+from prososeg.outputs import SubtitleLimits, extension_of, render
+from prososeg.progress import track
+from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits
+from prososeg.transcript import Segmentation
+
+if TYPE_CHECKING:
+    from prososeg.segmentation.segmenter import Segmenter
+
+
+class SettingsError(ProsoSegError):
+    """A fault that every recording would meet, so the run stops."""
+
+
+@dataclass(frozen=True)
+class SegmentJob:
+    """What to do with each recording. It is small and picklable; a worker loads the model once."""
+
+    format: str = "txt"
+    subtitles: SubtitleLimits = field(default_factory=SubtitleLimits)
+    model: str | Path = "default"
+    threshold: float | None = None
+    punctuate: bool = False
+    limits: LengthLimits = NO_LIMITS
+    reading: dict[str, Any] = field(default_factory=dict)
+    """Arguments of `load_speech`. Those that are not None overrule a manifest's."""
+
+    def __post_init__(self) -> None:
+        extension_of(self.format)
+
+    @cached_property
+    def _segmenter(self) -> "Segmenter":
+        # Imported here so that the process which only hands out work starts its workers sooner.
+        from prososeg.models import load_model
+        from prososeg.segmentation.segmenter import Segmenter
+
+        try:
+            return Segmenter(load_model(self.model), self.threshold, self.punctuate, self.limits)
+        except ProsoSegError as error:
+            raise SettingsError(str(error)) from error
+
+    def segment(self, recording: Recording) -> tuple[Segmentation, str]:
+        """The sentences, and where the words were read from."""
+        from prososeg.extraction import load_speech
+
+        segmenter = self._segmenter
+        listed: dict[str, Any] = {
+            "words": recording.words,
+            "speakers": recording.speakers,
+            "language": recording.language,
+        }
+        given = {name: value for name, value in self.reading.items() if value is not None}
+        speech = load_speech(recording.audio, **listed | given)
+        return segmenter.segment(speech), speech.transcript.source
+
+    def __call__(self, recording: Recording) -> str:
+        return render(self.segment(recording)[0], self.format, self.subtitles)
+
+
+@dataclass
+class Summary:
+    """How many results were written, how many were already up to date, and what failed."""
+
+    written: int = 0
+    kept: int = 0
+    failures: list[InputError] = field(default_factory=list)
+
+
+def segment_many(
+    sources: Sequence[StrPath],
+    folder: StrPath,
+    job: SegmentJob | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    on_failure: Callable[[InputError], object] = lambda _: None,
+) -> Summary:
+    """Write `<stem>.sentences.<extension>` in `folder` for each recording that has no current one.
+
+    `sources` are audio files, folders, patterns and manifests. A recording that fails is passed to
+    `on_failure` and stops no other. `jobs` and `scheduler` are those of `open_workers`.
+    """
+    job = portable(job or SegmentJob())
+    recordings, failures = find_recordings(sources)
+    summary = Summary(failures=failures)
+    for failure in failures:
+        on_failure(failure)
+    if not recordings:
+        return summary
+    results = ResultFolder(folder, f".sentences{extension_of(job.format)}")
+    origins = _sources(recordings, job)
+    names = results.names(origins)
+    due = [index for index, name in enumerate(names) if not results.is_current(name, origins[index])]
+    summary.kept = len(recordings) - len(due)
+    if not due:
+        return summary
+
+    with open_workers(jobs, scheduler) as workers:
+        for outcome in track(workers.outcomes(job, [recordings[i] for i in due]), "Segmenting", len(due)):
+            name, origin = names[due[outcome.index]], origins[due[outcome.index]]
+            try:
+                results.write(name, origin, outcome.result())
+                summary.written += 1
+            except SettingsError:
+                raise
+            except Exception as error:
+                summary.failures.append(_naming(origin.files[0], error))
+                on_failure(summary.failures[-1])
+                results.set_aside(name, "is out of date")
+    return summary
+
+
+def portable(job: SegmentJob) -> SegmentJob:
+    """The same job with absolute paths, for a worker whose working folder is another."""
+    reading = {
+        name: value.absolute() if isinstance(value, Path) else value for name, value in job.reading.items()
+    }
+    is_file = job.model not in ("default", "paper")
+    return replace(job, model=Path(job.model).absolute() if is_file else job.model, reading=reading)
+
+
+def _sources(recordings: Sequence[Recording], job: SegmentJob) -> list[Source]:
+    common = [value for value in (job.model, *job.reading.values()) if isinstance(value, Path)]
+    common += [file for path in common if path.is_dir() for file in sorted(path.iterdir())]
+    settings = fingerprint((importlib.metadata.version("prososeg"), job), common)
+    inputs = InputFiles()
+    return [
+        Source(
+            tuple(path for path in (recording.audio, recording.words) if path),
+            fingerprint((settings, recording.language), inputs.of(recording)),
+        )
+        for recording in recordings
+    ]
+
+
+def _naming(file: Path, error: Exception) -> InputError:
+    """The error as one line that names a file."""
+    if isinstance(error, InputError):
+        return error
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(error.filename or file, error.strerror)
+    return InputError(file, str(error) if isinstance(error, ProsoSegError) else f"failed with {error!r}")

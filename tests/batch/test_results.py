@@ -1,0 +1,76 @@
+import os
+
+import pytest
+
+from prososeg.batch.results import JOURNAL, ResultFolder, Source, fingerprint
+from prososeg.errors import ProsoSegWarning
+
+
+@pytest.fixture
+def reopen(tmp_path):
+    return lambda: ResultFolder(tmp_path / "out", ".txt")
+
+
+@pytest.fixture
+def source(tmp_path):
+    return lambda name, version=1: Source((tmp_path / name,), f"{name} {version}")
+
+
+def test_only_namesakes_get_longer_names(reopen, source):
+    files = ["in/a/talk.wav", "in/b/c/Talk.wav", "in/a/other.wav", "in/both.wav", "in/both.mp3"]
+    assert reopen().names(list(map(source, files))) == [
+        "a/talk.txt",
+        "b/c/Talk.txt",
+        "other.txt",
+        "both.wav.txt",
+        "both.mp3.txt",
+    ]
+
+
+def test_a_namesake_in_a_later_run_takes_no_earlier_name(reopen, source):
+    first, second = source("a/talk.wav"), source("b/talk.wav")
+    reopen().write("talk.txt", first, "first")
+    assert reopen().names([second]) == ["talk-2.txt"]
+    assert reopen().names([second, source("a/talk.wav", version=2)]) == ["b/talk.txt", "talk.txt"]
+
+
+def test_a_result_is_current_until_its_inputs_change_or_it_goes(reopen, source):
+    results = reopen()
+    assert not results.is_current("a.txt", source("a.wav"))
+    results.write("a.txt", source("a.wav"), "text")
+    assert reopen().is_current("a.txt", source("a.wav"))
+    assert not reopen().is_current("a.txt", source("a.wav", version=2))
+    results.path("a.txt").unlink()
+    assert not reopen().is_current("a.txt", source("a.wav"))
+
+
+def test_corrections_are_never_lost(reopen, source):
+    results = reopen()
+    results.write("a.txt", source("a.wav"), "text")
+    results.path("a.txt").write_text("corrected")
+    assert reopen().is_current("a.txt", source("a.wav"))
+    with pytest.warns(ProsoSegWarning, match="changed by hand"):
+        reopen().write("a.txt", source("a.wav", version=2), "new text")
+    assert [results.path(name).read_text() for name in ("a.txt", "a.txt.1.old")] == ["new text", "corrected"]
+
+
+def test_what_a_kill_leaves_behind_does_no_harm(reopen, source):
+    results = reopen()
+    results.write("a.txt", source("a.wav"), "text")
+    with results.path(JOURNAL).open("a") as journal:
+        journal.write('\n["b.txt","cut sho')
+    results.path(".0123.partial").touch()
+    reopen().write("b.txt", source("b.wav"), "text")
+    assert all(reopen().is_current(f"{stem}.txt", source(f"{stem}.wav")) for stem in "ab")
+    assert not results.path(".0123.partial").exists()
+
+
+def test_the_fingerprint_follows_settings_and_files(tmp_path):
+    file = tmp_path / "a.json"
+    missing = fingerprint("settings", [file])
+    file.write_text("one")
+    before = fingerprint("settings", [file])
+    assert before == fingerprint("settings", [file]) != fingerprint("other settings", [file])
+    file.write_text("two")
+    os.utime(file, (1, 1))
+    assert len({missing, before, fingerprint("settings", [file])}) == 3

@@ -1,0 +1,67 @@
+import re
+import subprocess
+import sys
+import time
+
+from scripted import run_prososeg
+
+PAPER = ("--model", "paper")
+
+
+def results(folder):
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*.sentences.*")}
+
+
+def tally(run):
+    return tuple(map(int, re.search(r"(\d+) written, (\d+) up to date, (\d+) failed", run.stderr).groups()))
+
+
+def test_a_bad_file_is_reported_and_the_rest_equal_single_runs(archive, tmp_path):
+    folder = archive("a/talk", "b/talk", "other", "broken")
+    (folder / "broken.opus").write_text("not audio")
+    run = run_prososeg("segment", "in", "-o", "out", "--format", "srt", "--jobs", 2, *PAPER, cwd=tmp_path)
+    assert (run.returncode, tally(run), run.stdout) == (1, (3, 0, 1), "")
+    assert "broken.opus: cannot be decoded" in run.stderr
+    assert "Traceback" not in run.stderr
+    alone = run_prososeg("segment", folder / "other.opus", "--format", "srt", *PAPER).stdout
+    assert "-->" in alone
+    assert results(tmp_path / "out") == {
+        f"{stem}.sentences.srt": alone for stem in ("a/talk", "b/talk", "other")
+    }
+
+
+def test_a_rerun_redoes_exactly_what_is_stale(archive):
+    folder = archive("a", "b", "c")
+
+    def rerun(*options):
+        return tally(
+            run_prososeg("segment", folder, "-o", folder, "--format", "json", "--jobs", 1, *PAPER, *options)
+        )
+
+    assert rerun() == (3, 0, 0)
+    assert rerun() == (0, 3, 0)
+    (folder / "a.json").write_text((folder / "a.json").read_text().replace("computer", "machine"))
+    (folder / "b.json").write_text("{")
+    assert rerun() == (1, 1, 1)
+    assert "machine" in (folder / "a.sentences.json").read_text()
+    assert not (folder / "b.sentences.json").exists()
+    assert rerun("--max-words", 3) == (2, 0, 1)
+
+
+def test_a_killed_run_resumes(archive, tmp_path):
+    folder, out = archive(*(f"talk{number}" for number in range(30))), tmp_path / "out"
+    arguments = ["segment", folder, "-o", out, "--jobs", "1", *PAPER]
+    with subprocess.Popen([sys.executable, "-m", "prososeg", *arguments]) as first:
+        while len(results(out)) < 3 and first.poll() is None:
+            time.sleep(0.005)
+        first.kill()
+    done = len(results(out))
+    written, kept, failed = tally(run_prososeg(*arguments))
+    assert done - 1 <= kept <= done < 30
+    assert (written + kept, failed, len(results(out)), len(set(results(out).values()))) == (30, 0, 30, 1)
+
+
+def test_a_bad_setting_stops_the_run_with_one_line(archive, tmp_path):
+    run = run_prososeg("segment", archive("a", "b"), "-o", tmp_path / "out", "--model", "absent.model")
+    assert run.returncode == 1
+    assert re.fullmatch(r"prososeg: .*absent\.model: no such model.*\n", run.stderr)
