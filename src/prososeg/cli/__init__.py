@@ -5,8 +5,15 @@ import warnings
 
 import typer
 
+from prososeg.cli.clips import clips
+from prososeg.cli.compare import compare
+from prososeg.cli.evaluate import evaluate
 from prososeg.cli.example import example
+from prososeg.cli.features import features
+from prososeg.cli.report import report
 from prososeg.cli.segment import segment
+from prososeg.cli.select import select
+from prososeg.cli.train import train
 from prososeg.errors import ProsoSegError
 
 app = typer.Typer(
@@ -17,6 +24,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(segment)
+app.command()(clips)
+app.command()(report)
+app.command()(features)
+app.command()(train)
+app.command()(evaluate)
+app.add_typer(select, name="select")
+app.command()(compare)
 app.command()(example)
 
 

@@ -1,0 +1,48 @@
+"""`prososeg compare`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from prososeg.cli import corpus_options as corpus
+from prososeg.errors import InputError
+
+
+def compare(
+    source: corpus.Corpus,
+    output: Annotated[
+        Path,
+        Option(
+            "--output", "-o", metavar="PAGE.html", help="The page. Its tables go to the folder PAGE_tables."
+        ),
+    ],
+    steps: Annotated[int, Option(min=1, metavar="N", help="The steps of each forward search.")] = 7,
+    languages: corpus.Languages = None,
+    timings: corpus.Timings = corpus.TimingColumn.words,
+    reference_speakers: corpus.ReferenceSpeakers = False,
+    break_at_words: corpus.BreakAtWords = False,
+) -> None:
+    """Run the paper's cross-language study: a page of tables and plots, and the tables as CSV."""
+    from prososeg.files import write_text
+    from prososeg.study.comparison import study_languages
+    from prososeg.study.findings import sheets_of
+    from prososeg.study.page import render_page
+
+    if output.is_dir():
+        raise InputError(output, "is a folder; name the page to write")
+    data = corpus.source_of(source, languages, timings, reference_speakers, break_at_words)
+    data.protect(output)
+    studies = study_languages(data.examples(), steps)
+    sheets = sheets_of(studies)
+    folder = output.with_name(f"{output.stem}_tables")
+    tables = {folder / f"{name}.csv": sheet for name, sheet in sheets.items()}
+    data.protect(*tables)
+    timed = "" if data.is_table else f', with the timings of its "{timings.value}" column'
+    write_text(
+        output, render_page(studies, sheets, f"Sentence boundaries in {source.name or source}{timed}.")
+    )
+    for path, sheet in tables.items():
+        write_text(path, sheet.to_csv())
+    print(f"Wrote {output} and {len(tables)} tables in {folder}", file=sys.stderr)

@@ -1,0 +1,110 @@
+"""`prososeg features`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from prososeg.cli import corpus_options as corpus
+from prososeg.cli import options
+from prososeg.errors import InputError, ProsoSegError
+
+_MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+def features(
+    source: Annotated[
+        Path | None, Argument(metavar="AUDIO|MANIFEST", help="A recording, or a manifest or folder of them.")
+    ] = None,
+    words: options.Words = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            help="A .csv, .tsv, .parquet, .arff or BoosTexter .names file. Default: standard output.",
+        ),
+    ] = None,
+    reference: Annotated[
+        Path | None, Option(metavar="FILE", help="The recording's true sentences, for a `boundary` column.")
+    ] = None,
+    contours: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write pitch, energy and voicing every 10 ms.")
+    ] = None,
+    pitch_floor: corpus.PitchFloor = None,
+    pitch_ceiling: corpus.PitchCeiling = None,
+    break_at_words: corpus.BreakAtWords = False,
+    speakers: options.Speakers = None,
+    num_speakers: options.NumSpeakers = None,
+    language: options.Language = None,
+    channel: options.Channel = None,
+    tiers: options.Tiers = None,
+    transcript: options.Transcript = None,
+    asr_model: options.AsrModel = None,
+    save_words: options.SaveWords = None,
+    timings: corpus.Timings = corpus.TimingColumn.words,
+    reference_speakers: corpus.ReferenceSpeakers = False,
+) -> None:
+    """Write the 84 prosodic and 5 lexical features, a row a word."""
+    from prososeg.extraction import FeatureSettings, load_speech
+    from prososeg.files import refuse_overwrite
+    from prososeg.models.stumps import Recipe
+    from prososeg.outputs.table import contour_frame, feature_frame, write_frame
+    from prososeg.study import tables
+    from prososeg.study.corpus import corpus_table, with_labels
+
+    if source is None and words is None:
+        raise ProsoSegError("give a recording, a manifest or --words")
+    for path, suffixes in ((output, tables.WRITTEN_SUFFIXES), (contours, tables.FRAME_SUFFIXES)):
+        if path and path.suffix and path.suffix.lower() not in suffixes:
+            raise InputError(path, f"the extension must be one of {', '.join(suffixes)}")
+    written = [*(tables.files_of(output) if output else ()), *filter(None, (contours, save_words))]
+    if len({path.resolve() for path in written}) < len(written):
+        raise ProsoSegError("-o, --contours and --save-words must name different files")
+    recipe = Recipe(FeatureSettings(break_at_words), corpus.pitch_range(pitch_floor, pitch_ceiling))
+
+    if source and (source.is_dir() or source.suffix.lower() in _MANIFEST_SUFFIXES):
+        if any((words, reference, contours, speakers, num_speakers, channel, tiers, transcript, save_words)):
+            raise InputError(source, "is a manifest, and an option was given that is for one recording")
+        languages = [language] if language else None
+        manifest = corpus.source_of(
+            source,
+            languages,
+            timings,
+            reference_speakers,
+            pitch_range=recipe.pitch_range,
+            asr_model=asr_model,
+        )
+        manifest.protect(*written)
+        table, recipe = corpus_table(manifest.recordings, manifest.reading, recipe.settings)
+    else:
+        if contours and source is None:
+            raise ProsoSegError("--contours needs a recording")
+        for path in written:
+            refuse_overwrite(path, (source, words, speakers, transcript, reference))
+        speech = load_speech(
+            source,
+            words,
+            speakers=speakers,
+            num_speakers=num_speakers,
+            language=language,
+            channel=channel,
+            tiers=tiers,
+            transcript=transcript,
+            asr_model=asr_model,
+            save_words=save_words,
+            pitch_range=recipe.pitch_range,
+        )
+        for path in filter(None, (output, contours)):  # the words may have been found beside the audio
+            refuse_overwrite(path, [speech.transcript.source])
+        table = feature_frame(speech, recipe.settings)
+        if reference:
+            table = with_labels(table, reference, speech.transcript)
+        if contours:
+            write_frame(contour_frame(speech, recipe.settings), contours)
+
+    if output:
+        tables.write_table(table, recipe, output)
+    else:
+        sys.stdout.buffer.write(tables.to_csv(table, recipe).encode())

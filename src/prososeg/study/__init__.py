@@ -1,0 +1,1 @@
+"""Evaluation, feature selection and the cross-language comparison."""

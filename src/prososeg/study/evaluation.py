@@ -1,0 +1,133 @@
+"""Scoring a model against reference sentences, by language and genre."""
+
+import dataclasses
+import typing
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from prososeg.errors import InputError
+from prososeg.inputs import Recording
+from prososeg.metrics import Blocks, Counts, count_blocks, estimate, paired_difference
+from prososeg.metrics.bootstrap import Measure
+from prososeg.models.ensemble import Classifier
+from prososeg.models.stumps import StumpModel
+from prososeg.segmentation.segmenter import Segmenter
+from prososeg.study.corpus import Reading, each_recording, load_speech, reference_for
+from prososeg.study.examples import Examples
+from prososeg.study.learner import score_examples
+from prososeg.study.sheets import Cell, Sheet
+from prososeg.study.sources import Source
+from prososeg.transcript.align import carry_boundaries
+
+Group = tuple[str, str]
+"""A language and a genre; either may be ALL."""
+Scores = dict[Group, list[Counts]]
+ALL = "all"
+_MEASURES: tuple[Measure, ...] = typing.get_args(Measure)
+
+
+def evaluate(source: Source, segmenter: Segmenter, split: str | None = None) -> Scores:
+    """Score one split, or ALL. The default is the test split, or everything if there are no splits."""
+    model = segmenter.model
+    if not source.is_table:
+        split = split or ("test" if any(recording.split for recording in source.recordings) else ALL)
+        recordings = source.labelled(None if split == ALL else [split])
+        reading = (
+            source.measured_like(model.recipe).reading if isinstance(model, StumpModel) else source.reading
+        )
+        return evaluate_recordings(recordings, segmenter, reading)
+    if not isinstance(model, StumpModel):
+        raise InputError(
+            source.path, "is a table, which only a stump model can score; give one, or a manifest"
+        )
+    examples = source.examples().of_split(split, default="test")
+    threshold = model.threshold if segmenter.threshold is None else segmenter.threshold
+    return evaluate_table(examples, model.classifier._replace(threshold=threshold))
+
+
+def evaluate_recordings(recordings: Sequence[Recording], segmenter: Segmenter, reading: Reading) -> Scores:
+    """Segment the recordings as `segment` would, and score the sentences in the reference's words."""
+
+    def score(recording: Recording) -> Blocks:
+        speech = load_speech(recording, reading)
+        sentences = [sentence.text for sentence in segmenter.segment(speech).sentences]
+        return count_blocks(
+            *carry_boundaries(reference_for(recording.reference, speech.transcript), sentences)
+        )
+
+    results = each_recording(score, recordings, "Evaluating")
+    return _pool((r.language, r.genre, blocks) for r, blocks in zip(recordings, results, strict=True))
+
+
+def evaluate_table(examples: Examples, classifier: Classifier) -> Scores:
+    """Score a classifier's decisions on a table's rows."""
+    for stump in classifier.stumps:
+        column = examples.columns.get(stump.feature)
+        if column is None or (column.dtype == object) == (stump.test == "at_least"):
+            kind = "numbers" if stump.test == "at_least" else "text"
+            raise InputError(
+                examples.source, f"has no column of {kind} named {stump.feature}, which the model needs"
+            )
+    groups = examples.group_by("language", "genre")
+    return _pool((language, genre, score_examples(classifier, rows)) for (language, genre), rows in groups)
+
+
+def _pool(results: Iterable[tuple[Any, Any, Blocks]]) -> Scores:
+    """Each genre of each language, each language that has several genres, and the whole."""
+    scores: Scores = defaultdict(list)
+    for language, genre, blocks in results:
+        for group in {(language or "-", genre or "-"), (language or "-", ALL), (ALL, ALL)}:
+            scores[group] += blocks
+    languages = [language for language, _ in scores]
+    several = len(set(languages)) > 2
+    kept = [
+        (language, genre)
+        for language, genre in scores
+        if language == ALL
+        or (genre != ALL and len(scores) > 3)
+        or (several and languages.count(language) > 2)
+    ]
+    return {
+        group: scores[group] for group in sorted(kept, key=lambda g: (g[0] == ALL, g[0], g[1] == ALL, g[1]))
+    }
+
+
+def describe(blocks: Blocks) -> dict[str, Any]:
+    """The counts, and each measure with its 95% interval, for JSON."""
+    total = sum(blocks, Counts())
+    estimates = {measure: estimate(blocks, measure) for measure in _MEASURES}
+    return {
+        "boundaries": total.boundaries,
+        **dataclasses.asdict(total),
+        **{measure: result.value for measure, result in estimates.items()},
+        "intervals": {measure: [result.low, result.high] for measure, result in estimates.items()},
+    }
+
+
+def scores_json(scores: Scores, baseline: Scores | None = None) -> dict[str, Any]:
+    def row(group: Group) -> dict[str, Any]:
+        gain = (
+            {"nist_error_minus_baseline": paired_difference(scores[group], baseline[group])._asdict()}
+            if baseline
+            else {}
+        )
+        return {"language": group[0], "genre": group[1], **describe(scores[group]), **gain}
+
+    return {"all": row((ALL, ALL)), "groups": [row(group) for group in scores if group != (ALL, ALL)]}
+
+
+def scores_sheet(scores: Scores, baseline: Scores | None = None) -> Sheet:
+    header = ["language", "genre", "boundaries", "precision", "recall", "F-measure", "NIST error"]
+    rows: list[list[Cell]] = [
+        [
+            *group,
+            sum(blocks, Counts()).boundaries,
+            *(estimate(blocks, measure) for measure in _MEASURES),
+            *([paired_difference(blocks, baseline[group])] if baseline else []),
+        ]
+        for group, blocks in scores.items()
+    ]
+    return Sheet(
+        [*header, "minus baseline"] if baseline else header, rows, note="Percent, with 95% intervals."
+    )

@@ -1,0 +1,84 @@
+"""A manifest or a table, whichever the user names, as examples."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from prososeg.audio import PitchRange
+from prososeg.errors import InputError
+from prososeg.extraction import FeatureSettings
+from prososeg.files import refuse_overwrite
+from prososeg.inputs import Recording, language_code
+from prososeg.models.stumps import Recipe
+from prososeg.study import tables
+from prososeg.study.corpus import Reading, corpus_table, recordings_of, require_references
+from prososeg.study.examples import Examples
+
+
+@dataclass(frozen=True)
+class Source:
+    """A manifest, a folder or a feature table, and how to measure it if it is not yet a table."""
+
+    path: Path
+    languages: Sequence[str] = ()
+    reading: Reading = dataclasses.field(default_factory=Reading)
+    settings: FeatureSettings = dataclasses.field(default_factory=FeatureSettings)
+
+    @cached_property
+    def is_table(self) -> bool:
+        if not self.path.exists():
+            raise InputError(self.path, "no such file or folder")
+        return tables.is_table(self.path)
+
+    @cached_property
+    def recordings(self) -> list[Recording]:
+        if self.is_table:
+            raise InputError(self.path, "is a feature table, and this needs a manifest of recordings")
+        return recordings_of(self.path, self.reading.timings, self.languages)
+
+    def measured_like(self, recipe: Recipe) -> "Source":
+        """The source with a model's settings, wherever the user left the defaults."""
+        if self.is_table:
+            return self
+        pitch_range = (
+            recipe.pitch_range if self.reading.pitch_range == PitchRange() else self.reading.pitch_range
+        )
+        settings = recipe.settings if self.settings == FeatureSettings() else self.settings
+        return Source(
+            self.path, self.languages, dataclasses.replace(self.reading, pitch_range=pitch_range), settings
+        )
+
+    def protect(self, *outputs: Path | None) -> None:
+        """Raise if an output would replace the source or a file that it names."""
+        named = (
+            []
+            if self.is_table
+            else [file for recording in self.recordings for file in vars(recording).values()]
+        )
+        inputs = [*tables.files_of(self.path), *(file for file in named if isinstance(file, Path))]
+        for output in filter(None, outputs):
+            refuse_overwrite(output, inputs)
+
+    def labelled(self, splits: Sequence[str | None] | None = None) -> list[Recording]:
+        """The recordings of these splits (default: all), each of which must have a reference."""
+        chosen = [recording for recording in self.recordings if splits is None or recording.split in splits]
+        if not chosen:
+            known = ", ".join(sorted({recording.split for recording in self.recordings if recording.split}))
+            raise InputError(self.path, f"has no split {(splits or [''])[0]!r}; it has {known or 'none'}")
+        require_references(chosen, self.path)
+        return chosen
+
+    def examples(self, splits: Sequence[str | None] | None = None) -> Examples:
+        """Every labelled row of a table, or those of a manifest's recordings in these splits."""
+        if not self.is_table:
+            table, recipe = corpus_table(self.labelled(splits), self.reading, self.settings)
+            return Examples.of_table(table, str(self.path), recipe)
+        if (self.reading, self.settings) != (Reading(), FeatureSettings()):
+            raise InputError(
+                self.path, "is already measured; give the options for measuring to `prososeg features`"
+            )
+        examples = tables.read_table(self.path)
+        codes = [language_code(language) or language for language in self.languages]
+        return examples.only("language", *codes) if codes else examples
