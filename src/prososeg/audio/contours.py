@@ -45,6 +45,14 @@ class Contours:
     def times(self) -> NDArray[np.float64]:
         return np.arange(len(self.pitch)) * FRAME_STEP
 
+    def between(self, first: int, stop: int) -> "Contours":
+        """Frames `first` to `stop - 1`, timed from the first, which must be even."""
+        frames, rows = slice(first, stop), slice(first // 2, -(-stop // 2))
+        hertz = self.pitch[frames]
+        return Contours(
+            hertz, self.energy[frames], self.voicing[frames], self.spectrum[rows], len(hertz) * FRAME_STEP
+        )
+
 
 class _Measurements(NamedTuple):
     candidates: pitch.Candidates
