@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ from prososeg.segmentation.sentences import split
 from prososeg.transcript import Segmentation, Word
 
 EXAMPLE = Path(prososeg.__file__).parent / "example"
+RATE = 22050
 _MARKS = {"/": 0.3, "//": 0.9}
 
 
@@ -34,6 +36,14 @@ def words_of(script, seconds_a_word=0.3):
 
 def segmentation_of(script, seconds_a_word=0.3, **fields):
     return Segmentation(split(words_of(script, seconds_a_word), 0.5), **fields)
+
+
+def sound_of(words, seed=0):
+    """A tone during each word, over faint noise."""
+    times = np.arange(round((words[-1].end + 1) * RATE)) / RATE
+    spoken = np.any([(times >= word.start) & (times < word.end) for word in words], axis=0)
+    noise = np.random.default_rng(seed).normal(0, 3e-4, len(times))
+    return np.round(32768 * (0.3 * spoken * np.sin(2 * np.pi * 200 * times) + noise)).astype(np.int16)
 
 
 @st.composite

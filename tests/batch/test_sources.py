@@ -1,4 +1,4 @@
-from prososeg.batch.sources import InputFiles, find_recordings, names_many
+from prososeg.batch.sources import files_beside, find_recordings, names_many
 
 
 def touch(folder, *names):
@@ -45,5 +45,5 @@ def test_a_manifest_gives_words_or_else_recognised_words(tmp_path):
 
 def test_the_files_beside_a_recording_are_its_inputs_but_results_are_not(tmp_path):
     touch(tmp_path, "a.wav", "a.whisper.json", "a.sentences.json", "ab.json")
-    [recording], _ = find_recordings([tmp_path])
-    assert {path.name for path in InputFiles().of(recording)} == {"a.wav", "a.whisper.json"}
+    [beside] = files_beside(find_recordings([tmp_path])[0])
+    assert {path.name for path in beside} == {"a.wav", "a.whisper.json"}

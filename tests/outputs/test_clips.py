@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scripted import tool, untidy_words, words_of
+from scripted import RATE, sound_of, tool, untidy_words, words_of
 
 from prososeg.audio import analyse
 from prososeg.errors import InputError, ProsoSegError
@@ -19,16 +19,7 @@ from prososeg.outputs.dataset import write_dataset
 from prososeg.segmentation.sentences import split
 from prososeg.transcript import Segmentation, Transcript
 
-RATE = 22050
 THREE = "+1 a b c // +1 d / +0.3 e f // +1 g h i //"
-
-
-def sound_of(words, seed=0):
-    """A tone during each word, over faint noise."""
-    times = np.arange(round((words[-1].end + 1) * RATE)) / RATE
-    spoken = np.any([(times >= word.start) & (times < word.end) for word in words], axis=0)
-    noise = np.random.default_rng(seed).normal(0, 3e-4, len(times))
-    return np.round(32768 * (0.3 * spoken * np.sin(2 * np.pi * 200 * times) + noise)).astype(np.int16)
 
 
 def plan(words, samples=None, **limits):

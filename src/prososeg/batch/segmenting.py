@@ -1,6 +1,6 @@
 """Segmenting many recordings into a folder."""
 
-import importlib.metadata
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from prososeg.batch.results import ResultFolder, Source, fingerprint
-from prososeg.batch.sources import InputFiles, find_recordings
+from prososeg.batch.sources import files_beside, find_recordings
 from prososeg.batch.workers import open_workers
 from prososeg.errors import InputError, ProsoSegError
 from prososeg.files import StrPath
 from prososeg.inputs import Recording
+from prososeg.inputs.neighbours import timing_files
 from prososeg.outputs import SubtitleLimits, extension_of, render
 from prososeg.progress import track
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits
@@ -53,9 +54,9 @@ class SegmentJob:
         except ProsoSegError as error:
             raise SettingsError(str(error)) from error
 
-    def segment(self, recording: Recording) -> tuple[Segmentation, str]:
-        """The sentences, and where the words were read from."""
+    def segment(self, recording: Recording) -> Segmentation:
         from prososeg.extraction import load_speech
+        from prososeg.outputs.trimming import trim_silences
 
         segmenter = self._segmenter
         listed: dict[str, Any] = {
@@ -65,10 +66,16 @@ class SegmentJob:
         }
         given = {name: value for name, value in self.reading.items() if value is not None}
         speech = load_speech(recording.audio, **listed | given)
-        return segmenter.segment(speech), speech.transcript.source
+        result = segmenter.segment(speech)
+        return trim_silences(result, speech) if extension_of(self.format) in (".srt", ".vtt") else result
 
-    def __call__(self, recording: Recording) -> str:
-        return render(self.segment(recording)[0], self.format, self.subtitles)
+    def __call__(self, task: tuple[Recording, list[Path]]) -> str:
+        """The result for a recording. The files beside it come along, to spare listing a large folder."""
+        recording, beside = task
+        if recording.audio and beside and not self.reading.get("words"):
+            found = timing_files(beside, recording.audio.with_suffix(""), self.reading.get("tiers"))
+            recording = replace(recording, words=found[0] if len(found) == 1 else None)
+        return render(self.segment(recording), self.format, self.subtitles)
 
 
 @dataclass
@@ -102,15 +109,17 @@ def segment_many(
     if not recordings:
         return summary
     results = ResultFolder(folder, f".sentences{extension_of(job.format)}")
-    origins = _sources(recordings, job)
+    tasks = list(zip(recordings, files_beside(recordings), strict=True))
+    origins = _sources(tasks, job)
     names = results.names(origins)
     due = [index for index, name in enumerate(names) if not results.is_current(name, origins[index])]
     summary.kept = len(recordings) - len(due)
     if not due:
         return summary
 
+    stale = []
     with open_workers(jobs, scheduler) as workers:
-        for outcome in track(workers.outcomes(job, [recordings[i] for i in due]), "Segmenting", len(due)):
+        for outcome in track(workers.outcomes(job, [tasks[i] for i in due]), "Segmenting", len(due)):
             name, origin = names[due[outcome.index]], origins[due[outcome.index]]
             try:
                 results.write(name, origin, outcome.result())
@@ -120,7 +129,10 @@ def segment_many(
             except Exception as error:
                 summary.failures.append(_naming(origin.files[0], error))
                 on_failure(summary.failures[-1])
-                results.set_aside(name, "is out of date")
+                stale.append(name)
+    if summary.written or summary.kept or len(stale) == 1:  # if all fail, suspect a mistyped option
+        for name in stale:
+            results.set_aside(name, "is out of date")
     return summary
 
 
@@ -133,18 +145,20 @@ def portable(job: SegmentJob) -> SegmentJob:
     return replace(job, model=Path(job.model).absolute() if is_file else job.model, reading=reading)
 
 
-def _sources(recordings: Sequence[Recording], job: SegmentJob) -> list[Source]:
+def _sources(tasks: Sequence[tuple[Recording, list[Path]]], job: SegmentJob) -> list[Source]:
+    import importlib.metadata
+
     common = [value for value in (job.model, *job.reading.values()) if isinstance(value, Path)]
     common += [file for path in common if path.is_dir() for file in sorted(path.iterdir())]
     settings = fingerprint((importlib.metadata.version("prososeg"), job), common)
-    inputs = InputFiles()
-    return [
-        Source(
-            tuple(path for path in (recording.audio, recording.words) if path),
-            fingerprint((settings, recording.language), inputs.of(recording)),
-        )
-        for recording in recordings
-    ]
+    listings = Counter(recording.audio for recording, _ in tasks)
+    sources = []
+    for recording, beside in tasks:
+        files = tuple(path for path in (recording.audio, recording.words) if path)
+        read = [*files, *filter(None, [recording.speakers]), *beside]
+        identity = files[:1] if listings[recording.audio] == 1 else files  # other words replace the result
+        sources.append(Source(identity, fingerprint((settings, recording.language), read)))
+    return sources
 
 
 def _naming(file: Path, error: Exception) -> InputError:

@@ -1,5 +1,6 @@
 """From files, folders, patterns and manifests to a list of recordings."""
 
+import functools
 import glob
 import os
 from collections.abc import Iterator, Sequence
@@ -35,21 +36,15 @@ def find_recordings(sources: Sequence[StrPath]) -> tuple[list[Recording], list[I
     return list(recordings.values()), failures
 
 
-class InputFiles:
-    """The files that a recording's result may depend on. Each folder is listed once."""
-
-    def __init__(self) -> None:
-        self._folders: dict[Path, dict[Path, list[Path]]] = {}
-
-    def of(self, recording: Recording) -> list[Path]:
-        named = [path for path in (recording.audio, recording.words, recording.speakers) if path]
-        if recording.words or not recording.audio or not recording.audio.is_file():
-            return named
-        folder = recording.audio.parent
-        if folder not in self._folders:
-            self._folders[folder] = by_recording(visible_files(folder.glob("*")))
-        beside = self._folders[folder].get(recording.audio.with_suffix(""), [])
-        return [*named, *(path for path in beside if not is_output(path))]
+def files_beside(recordings: Sequence[Recording]) -> Iterator[list[Path]]:
+    """For each recording whose words are not named, the files that are named after its audio."""
+    grouped = functools.cache(lambda folder: by_recording(visible_files(folder.glob("*"))))
+    for recording in recordings:
+        if recording.words or not recording.audio:
+            yield []
+        else:
+            files = grouped(recording.audio.parent).get(recording.audio.with_suffix(""), [])
+            yield [path for path in files if not is_output(path)]
 
 
 def _recordings_of(source: Path, failures: list[InputError]) -> Iterator[Recording]:

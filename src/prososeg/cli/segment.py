@@ -115,23 +115,25 @@ def _segment_one(
     from prososeg.batch.segmenting import portable
     from prososeg.batch.workers import open_workers
     from prososeg.inputs import Recording
+    from prososeg.inputs.neighbours import timing_file_beside
     from prososeg.speakers import to_rttm
 
-    given = [audio, job.model, *(job.reading[name] for name in ("words", "speakers", "transcript"))]
-    results: list[files.StrPath] = [path for path in (output, save_speakers) if path]
-    for written in filter(None, [*results, job.reading["save_words"]]):
-        files.refuse_overwrite(written, given)
-    name = (audio or job.reading["words"]).stem
+    words, transcript, save_words = (job.reading[name] for name in ("words", "transcript", "save_words"))
+    written = [path for path in (output, save_speakers, save_words) if path]
+    if len({Path(path).resolve() for path in written}) < len(written):
+        raise ProsoSegError("-o, --save-words and --save-speakers must name different files")
+    if audio and not words and any(Path(path).is_file() for path in written):
+        words = timing_file_beside(audio, job.reading["tiers"])
+    given = [audio, job.model, job.reading["speakers"], transcript]
+    for path in written:  # words saved by an earlier run of the same command are read, not written
+        files.refuse_overwrite(path, given if path is save_words else [*given, words])
+
+    name = (audio or words).stem
     if scheduler:
         with open_workers(scheduler=scheduler) as workers:
-            [(result, words_file)] = workers.map(
-                portable(job).segment, [Recording(name, audio and audio.absolute())]
-            )
+            [result] = workers.map(portable(job).segment, [Recording(name, audio and audio.absolute())])
     else:
-        result, words_file = job.segment(Recording(name, audio))
-    for written in results:  # the words may have been found beside the audio
-        files.refuse_overwrite(written, [words_file, job.reading["save_words"]])
-
+        result = job.segment(Recording(name, audio))
     text = outputs.render(result, job.format, job.subtitles)
     if save_speakers:
         files.write_text(save_speakers, to_rttm(result.words, name))

@@ -1,6 +1,7 @@
 """Writing clips as a folder that LJSpeech loaders and Hugging Face's `audiofolder` both read.
 
 metadata.csv            LJSpeech: id|text|text
+README.md               tells Hugging Face to look in wavs/ alone
 doubtful.tsv            the cuts worth listening to, and why
 wavs/metadata.jsonl     audiofolder (which cannot share a folder with a file called metadata.csv)
 wavs/talk-3fa2c1d8-0001.wav
@@ -19,11 +20,17 @@ from numpy.typing import NDArray
 
 from prososeg.audio import read_blocks, sample_rate
 from prososeg.errors import InputError
-from prososeg.files import StrPath, replacing
+from prososeg.files import StrPath, replacing, write_text
 from prososeg.outputs.clips import Clip
 
 LJSPEECH, AUDIOFOLDER, DOUBTFUL = "metadata.csv", "wavs/metadata.jsonl", "doubtful.tsv"
 _DOUBTFUL_HEADER = "file\tedge\treason"
+_CARD = """---
+configs:
+- config_name: default
+  data_files: "wavs/*"
+---
+"""
 
 
 def write_dataset(
@@ -52,6 +59,8 @@ def write_dataset(
         blocks = read_blocks(audio, rate=None, channel=channel)
         for name, samples in zip(named, _excerpts(blocks, spans), strict=True):
             _write_wav(staged.enter_context(replacing(folder / "wavs" / f"{name}.wav")), samples, rate)
+    if not (folder / "README.md").exists():
+        write_text(folder / "README.md", _CARD)
     for path in (folder / "wavs").glob(f"{recording}-*.wav"):
         if path.stem not in named and path.stem.rpartition("-")[2].isdigit():
             path.unlink()

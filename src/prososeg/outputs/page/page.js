@@ -34,7 +34,7 @@ function rowFor({ first, last }) {
     "li",
     { id: `sentence-${last}`, role: "option" },
     element("small", {}, clock(data.starts[first])),
-    element("small", { dir: "auto" }, names),
+    element("small", { className: "names", dir: "auto" }, names),
     element("span", { className: "text", dir: "auto", lang: data.language }, text),
     element("small", {}, data.probabilities[last].toFixed(2)),
   );
@@ -79,7 +79,7 @@ function showChoice() {
   byId("cues").tBodies[0].replaceChildren(
     ...cues.map(([name, value]) =>
       element("tr", {}, element("th", { scope: "row" }, name), bar("against", -value), bar("for", value),
-        element("td", {}, `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`))),
+        element("td", {}, `${value <= -0.05 ? "−" : "+"}${Math.abs(value).toFixed(1)}`))),
   );
   redraw();
   return row;

@@ -3,11 +3,11 @@
 const GUTTER = 80;
 const LANES = {
   ruler: { top: 0, height: 20 },
-  wave: { top: 20, height: 66, label: "waveform" },
-  pitch: { top: 86, height: 112, label: "pitch" },
-  speaker: { top: 198, height: 20, label: "speaker" },
-  word: { top: 218, height: 32, label: "words" },
-  probability: { top: 250, height: 70, label: "boundary" },
+  wave: { top: 20, height: 56, label: "waveform" },
+  pitch: { top: 76, height: 112, label: "pitch" },
+  speaker: { top: 188, height: 20, label: "speaker" },
+  word: { top: 208, height: 32, label: "words" },
+  probability: { top: 240, height: 60, label: "boundary" },
 };
 const SPEAKER_HUES = [210, 140, 290, 45, 350, 180, 95, 250];
 const FONT = "system-ui, sans-serif";
@@ -45,7 +45,7 @@ class Timeline {
     this.peaks = bytesOf(data.peaks);
     this.rawPitch = bytesOf(data.rawPitch);
     this.stylisedPitch = bytesOf(data.stylisedPitch);
-    this.zoomTo(Math.max(3, this.width / 140));
+    this.zoomTo(Math.max(3, this.width / 160));
   }
 
   get width() { return this.canvas.clientWidth - GUTTER; }
