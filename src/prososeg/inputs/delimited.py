@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from prososeg.inputs.reading import UnusableError
@@ -14,24 +15,40 @@ Row = tuple[int, list[str]]
 def find_table(text: str, is_first: Callable[[list[str]], bool]) -> list[Row] | None:
     """The numbered rows from the first that `is_first` accepts, under whichever delimiter shows one."""
     for delimiter in "\t,;|":
-        try:
-            head = list(islice(_reader(text[:50_000], delimiter), _TITLE_ROWS))
-        except csv.Error:
+        head = islice(_rows(text[:50_000], delimiter, csv.QUOTE_NONE), _TITLE_ROWS)
+        first = next(
+            (number for number, cells in head if is_first([cell.strip(' "') for cell in cells])), None
+        )
+        if first is None:
             continue
-        first = next((index for index, cells in enumerate(head) if is_first(cells)), None)
-        if first is not None:
-            return _rows(text, delimiter, first)
+        if delimiter == "\t":  # scripts write a word's quotation marks into a TSV as they are
+            with suppress(UnusableError):
+                rows = list(_rows(text, delimiter, csv.QUOTE_MINIMAL, first))
+                if not any("\n" in cell and "\t" in cell for _, cells in rows for cell in cells):
+                    return rows
+        return list(_rows(text, delimiter, csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL, first))
     return None
 
 
-def _reader(text: str, delimiter: str, quoted: bool = True):  # type: ignore[no-untyped-def]
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, quoting=quoting)
+def by_column(header: list[str], row: Row) -> dict[str, str]:
+    """A row's cells under the header's names; where a name is used twice, the first column has it."""
+    number, cells = row
+    if any(cell.strip() for cell in cells[len(header) :]):
+        raise UnusableError(
+            f"line {number} has more cells than the header; quote cells that hold the delimiter"
+        )
+    return dict(reversed(list(zip(header, [*cells, *[""] * len(header)], strict=False))))
 
 
-def _rows(text: str, delimiter: str, first: int) -> list[Row]:
-    reader = _reader(text, delimiter)
+def _rows(text: str, delimiter: str, quoting: int, first: int = 1) -> Iterator[Row]:
+    lines = islice(io.StringIO(text, newline=""), first - 1, None)
+    padded = f'{delimiter} "' in text and f'{delimiter}" ' not in text  # a space after each delimiter
+    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=padded)  # type: ignore[arg-type]
+    number = first
     try:
-        return [(reader.line_num, cells) for cells in islice(reader, first, None) if "".join(cells).strip()]
+        for cells in reader:
+            if "".join(cells).strip():
+                yield number, cells
+            number = first + reader.line_num
     except csv.Error as error:
-        raise UnusableError(f"line {reader.line_num} is not valid CSV ({error})") from error
+        raise UnusableError(f"line {number} has a stray quotation mark or is not CSV ({error})") from error

@@ -1,14 +1,35 @@
 """Lists of recordings: a CSV manifest, or a folder of files that share their stems."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from prososeg.errors import InputError
 from prososeg.files import StrPath
-from prososeg.inputs.delimited import find_table
-from prososeg.inputs.fields import plain_key
+from prososeg.inputs.delimited import by_column, find_table
+from prososeg.inputs.documents import plain_key
 from prososeg.inputs.languages import language_code
-from prososeg.inputs.reading import read_text
+from prososeg.inputs.neighbours import (
+    AUDIO_SUFFIXES,
+    by_recording,
+    is_output,
+    only,
+    timing_files,
+    visible_files,
+)
+from prososeg.inputs.reading import UnusableError, naming, read_text
+
+_FILES = ("audio", "words", "recognised", "reference", "speakers")
+_OTHER_NAMES = {
+    **dict.fromkeys(["audiofile", "audiopath", "audiofilepath", "filename", "file", "path", "wav"], "audio"),
+    "recognized": "recognised",
+    "transcript": "reference",
+    "rttm": "speakers",
+    "lang": "language",
+}
+_SPLITS = {"training": "train", "development": "dev", "validation": "dev", "valid": "dev", "val": "dev"}
+_NO_FILE = frozenset({"", "-", "na", "n/a", "null", "none", "nan"})
+_SENTENCE_TIER = re.compile(r'"IntervalTier"\s+(?:name = )?"sentences?"', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -19,6 +40,7 @@ class Recording:
     audio: Path | None = None
     words: Path | None = None
     recognised: Path | None = None
+    """A second file of timed words, from a recogniser."""
     reference: Path | None = None
     speakers: Path | None = None
     language: str | None = None
@@ -27,25 +49,99 @@ class Recording:
     speaker: str | None = None
 
 
-def read_manifest(path: StrPath) -> list[Recording]:
-    rows = find_table(read_text(path), lambda cells: "audio" in map(plain_key, cells))
-    if rows is None:
-        raise InputError(path, "is not a manifest")
-    recordings = []
-    for _, cells in rows[1:]:
-        row = dict(zip(rows[0][1], cells, strict=False))
-        files = {
-            k: Path(path).parent / row[k]
-            for k in ("audio", "words", "recognised", "reference", "speakers")
-            if row.get(k)
-        }
-        labels = {k: row.get(k) or None for k in ("genre", "split", "speaker")}
-        recordings.append(
-            Recording(
-                row.get("id") or files["audio"].stem,
-                **files,
-                **labels,
-                language=language_code(row.get("language")),
-            )
-        )
+def read_manifest(path_or_folder: StrPath) -> list[Recording]:
+    """Read a CSV manifest, a folder's `manifest.csv`, or else the same-stem files under a folder.
+
+    The files that a manifest names are not opened, so that one bad recording need not stop a batch.
+    """
+    path = Path(path_or_folder)
+    if (path / "manifest.csv").is_file():
+        path = path / "manifest.csv"
+    with naming(path):
+        recordings = _read_folder(path) if path.is_dir() else _read_table(path)
+    if not recordings:
+        raise InputError(path, "has no recordings")
     return recordings
+
+
+def _read_table(path: Path) -> list[Recording]:
+    rows = find_table(
+        read_text(path), lambda cells: not {"audio", "words", "recognised"}.isdisjoint(_header(cells))
+    )
+    if rows is None:
+        raise UnusableError("is not a manifest: it needs a header row with an audio or a words column")
+    header = _header(rows[0][1])
+    recordings: dict[str, Recording] = {}
+    for number, cells in (row for row in rows[1:] if row[1] != rows[0][1] and not row[1][0].startswith("# ")):
+        row = {name: cell.strip() for name, cell in by_column(header, (number, cells)).items()}
+        files = {
+            name: _located(row[name], path.parent)
+            for name in _FILES
+            if row.get(name, "").lower() not in _NO_FILE
+        }
+        first = next((name for name in _FILES[:3] if name in files), None)
+        if first is None:
+            raise UnusableError(f"line {number} names no audio and no words")
+        name = row.get("id") or files[first].stem
+        if name in recordings and not row.get("id"):
+            name = str(Path(row[first]).parent / name)
+        if name in recordings:
+            raise UnusableError(f"line {number} lists {name!r} a second time")
+        language = row.get("language", "")
+        split = row.get("split", "").lower()
+        recordings[name] = Recording(
+            name,
+            **files,
+            language=None if language.lower() in _NO_FILE else language_code(language) or language.lower(),
+            genre=row.get("genre") or None,
+            split=_SPLITS.get(split, split) or None,
+            speaker=row.get("speaker") or None,
+        )
+    return list(recordings.values())
+
+
+def _header(cells: list[str]) -> list[str]:
+    keys = [plain_key(cell) for cell in cells]
+    return [key if _OTHER_NAMES.get(key, key) in keys else _OTHER_NAMES[key] for key in keys]
+
+
+def _located(cell: str, folder: Path) -> Path:
+    if "\0" in cell or len(cell) > 1000:
+        raise UnusableError(f"{cell[:40]!r} is not the name of a file")
+    return folder / cell.replace("\\", "/")  # a manifest made on Windows
+
+
+def _read_folder(folder: Path) -> list[Recording]:
+    paths = (
+        path
+        for path in folder.rglob("*")
+        if not any(p.startswith(".") for p in path.relative_to(folder).parts)
+    )
+    recordings = []
+    for stem, files in by_recording(visible_files(paths)).items():
+        audio = _first(files, ".wav", ".flac", *sorted(AUDIO_SUFFIXES))
+        texts = [file for file in files if file.stem == stem.name]
+        reference = _first(texts, ".txt", ".lab") or _corrected(files)
+        if audio is None and reference is None:
+            continue
+        grids = [file for file in files if file.suffix.lower() == ".textgrid"]
+        aligned, others = timing_files(grids, stem), timing_files([f for f in files if f not in grids], stem)
+        words = only(aligned or others, audio or stem, "keep one, or list the recordings in a manifest")
+        recognised = others[0] if aligned and len(others) == 1 else None
+        if audio or words:
+            name = stem.relative_to(folder).as_posix()
+            turns = _first([file for file in texts if file != words], ".rttm")
+            recordings.append(Recording(name, audio, words, recognised, reference, turns))
+    return recordings
+
+
+def _first(files: list[Path], *suffixes: str) -> Path | None:
+    return next((file for suffix in suffixes for file in files if file.suffix.lower() == suffix), None)
+
+
+def _corrected(files: list[Path]) -> Path | None:
+    """A TextGrid with a tier of sentences, by preference the one that `segment` wrote."""
+    grids = sorted(
+        (file for file in files if file.suffix.lower() == ".textgrid"), key=is_output, reverse=True
+    )
+    return next((grid for grid in grids if _SENTENCE_TIER.search(read_text(grid, errors="replace"))), None)

@@ -1,8 +1,12 @@
 """Finding the files that belong to a recording by their names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+
+from prososeg.errors import InputError
+from prososeg.inputs.words import Tiers, read_words
 
 AUDIO_SUFFIXES = frozenset(
     {".wav", ".flac", ".mp3", ".opus", ".ogg", ".oga", ".m4a", ".m4b", ".aac", ".aif", ".aiff", ".au", ".caf"}
@@ -25,6 +29,7 @@ AUDIO_SUFFIXES = frozenset(
 _TIMING_SUFFIXES = frozenset(
     {".textgrid", ".json", ".jsonl", ".json3", ".ctm", ".rttm", ".vtt", ".csv", ".tsv"}
 )
+_QUALIFIER = re.compile(r"\.(?:[A-Za-z_-]+|mp[234]|m4[abv])")  # not "part2", which is another recording
 
 
 def visible_files(paths: Iterable[Path]) -> list[Path]:
@@ -35,15 +40,16 @@ def visible_files(paths: Iterable[Path]) -> list[Path]:
 def by_recording(files: list[Path]) -> dict[Path, list[Path]]:
     """Group files under the path, less its extension, of the audio that they are named after.
 
-    `talk.json`, `talk.wav.json` and `talk.en.vtt` all go with `talk.wav`; `talk.2.json` does too,
-    unless there is a `talk.2.wav`.
+    `talk.json`, `talk.wav.json` and `talk.en.vtt` all go with `talk.wav`, unless there is a `talk.en.wav`.
     """
-    recordings = {path.with_suffix("") for path in files if path.suffix.lower() in AUDIO_SUFFIXES}
+    recordings = {_stem(path) for path in files if path.suffix.lower() in AUDIO_SUFFIXES}
     groups = defaultdict(list)
     for path in files:
-        stem = path.with_suffix("")
-        shorter = stem.with_suffix("")
-        groups[shorter if stem not in recordings and shorter in recordings else stem].append(path)
+        stem = _stem(path)
+        is_qualified = (
+            stem not in recordings and _QUALIFIER.fullmatch(stem.suffix) and _stem(stem) in recordings
+        )
+        groups[_stem(stem) if is_qualified or is_output(path) else stem].append(path)
     return groups
 
 
@@ -52,7 +58,49 @@ def is_output(path: Path) -> bool:
     return path.stem.lower().endswith(".sentences")
 
 
-def timing_candidates(files: list[Path], stem: Path) -> list[Path]:
-    """The files of one recording that may hold word times, those of exactly its stem first."""
-    found = [path for path in files if path.suffix.lower() in _TIMING_SUFFIXES and not is_output(path)]
-    return sorted(found, key=lambda path: path.with_suffix("") != stem)
+def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Path]:
+    """The files of one recording that hold its word times: those of exactly its stem, or else the others.
+
+    A lone candidate is returned unread, so that whoever reads it reports what is wrong with it.
+    """
+    candidates = [path for path in files if path.suffix.lower() in _TIMING_SUFFIXES and not is_output(path)]
+    exact = [path for path in candidates if _stem(path) == stem]
+    likely = [path for path in exact if path.suffix.lower() not in (".rttm", ".vtt", ".csv", ".tsv")]
+    if len(candidates) == 1 and likely:
+        return likely
+    for group in (exact, [path for path in candidates if path not in exact]):
+        if usable := [path for path in group if _has_words(path, stem, tiers)]:
+            return usable
+    return likely[:1]
+
+
+def timing_file_beside(audio: Path, tiers: Tiers = None) -> Path | None:
+    """The one file of word times that is named after `audio`, if there is any."""
+    stem = _stem(audio)
+    try:
+        files = visible_files(
+            path for path in audio.parent.iterdir() if path.name.startswith(f"{stem.name}.")
+        )
+    except OSError:
+        return None
+    return only(timing_files(by_recording(files)[stem], stem, tiers), audio, "choose one with --words")
+
+
+def only(files: list[Path], recording: Path, advice: str) -> Path | None:
+    """The single timing file in `files`; several are the user's to choose from."""
+    if len(files) > 1:
+        raise InputError(
+            recording, f"has several timing files ({', '.join(f.name for f in files)}); {advice}"
+        )
+    return files[0] if files else None
+
+
+def _stem(path: Path) -> Path:
+    return path.parent / path.stem
+
+
+def _has_words(path: Path, stem: Path, tiers: Tiers) -> bool:
+    try:
+        return bool(read_words(path, audio_name=f"{stem.name}.wav", tiers=tiers, warn=False).words)
+    except InputError:
+        return False

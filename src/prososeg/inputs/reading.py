@@ -1,7 +1,8 @@
 """What every reader starts from and what it hands to the repair step."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from prososeg.transcript import Interval, Tier
 from prososeg.transcript.pieces import RawWord
 
 MAX_BYTES = 1 << 30
+NOT_UNICODE = "is not Unicode text; save it as UTF-8"
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,21 @@ class Reading:
     phones: Sequence[Interval] = ()
     language: str | None = None
     tiers: tuple[Tier, ...] = ()
-    pieces: bool | None = False
-    """Whether an item with no leading space continues the word before; None if the reader cannot tell."""
+    pieces: bool = False
+    """Whether an item with no leading space continues the word before."""
 
 
 class UnusableError(Exception):
     """A reader's refusal. The caller, which knows the source's name, makes an InputError of it."""
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Report a reader's refusal under the name of `source`."""
+    try:
+        yield
+    except UnusableError as error:
+        raise InputError(source, str(error)) from error
 
 
 def no_word_times(advice: str) -> UnusableError:
@@ -44,4 +55,4 @@ def read_text(path: StrPath, *, errors: str = "strict") -> str:
     except OSError as error:
         raise InputError(path, f"cannot be read ({error.strerror})") from error
     except UnicodeError as error:
-        raise InputError(path, "is not Unicode text; save it as UTF-8") from error
+        raise InputError(path, NOT_UNICODE) from error

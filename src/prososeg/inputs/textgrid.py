@@ -1,11 +1,16 @@
 """Praat's TextGrid, long or short, as Praat and the forced aligners write it."""
 
+import bisect
 import re
 from collections.abc import Sequence
+from itertools import accumulate, groupby, zip_longest
+from typing import Any
 
 from prososeg.inputs.reading import Reading, UnusableError
 from prososeg.transcript import Interval, Tier
-from prososeg.transcript.pieces import RawWord, is_silence
+from prososeg.transcript.align import flatten
+from prososeg.transcript.pieces import RawWord, is_silence, join_pieces, without_silences
+from prososeg.transcript.text import join_words
 
 # As in Praat, only quoted texts and free-standing numbers count, which makes long and short one format.
 _VALUE = re.compile(
@@ -25,7 +30,7 @@ def is_textgrid(text: str) -> bool:
     return "ooTextFile" in text[:100] or text.startswith("ooBinaryFile")
 
 
-def parse_tiers(text: str) -> tuple[Tier, ...]:
+def parse_tiers(text: str, *, unlabelled: bool = False) -> tuple[Tier, ...]:
     """Every tier with its labelled entries. Overlaps, which Praat's own editor forbids, are let through."""
     if text.startswith("ooBinaryFile"):
         raise UnusableError('is a binary Praat file; in Praat choose "Save as text file"')
@@ -44,7 +49,7 @@ def parse_tiers(text: str) -> tuple[Tier, ...]:
             entries = [
                 Interval(label, float(start), float(end))
                 for quoted, start, end in rows
-                if (label := _label(quoted))
+                if (label := _label(quoted)) or unlabelled
             ]
             tiers.append(Tier(_label(name), tuple(entries), is_points=width == 2))
             at += 5 + len(body)
@@ -57,9 +62,23 @@ def parse_tiers(text: str) -> tuple[Tier, ...]:
     return tuple(tiers)
 
 
-def read_textgrid(text: str, chosen: str | Sequence[str] | None = None) -> Reading:
+def tiers_from_json(tiers: dict[str, Any] | list[dict[str, Any]]) -> tuple[Tier, ...]:
+    """The tiers of a TextGrid in JSON, as the Montreal Forced Aligner and praatio write it."""
+    named = tiers.items() if isinstance(tiers, dict) else [(tier["name"], tier) for tier in tiers]
+    return tuple(
+        Tier(
+            str(name),
+            tuple(
+                Interval(e[-1].strip(), float(e[0]), float(e[-2])) for e in tier["entries"] if e[-1].strip()
+            ),
+            is_points=any(len(entry) == 2 for entry in tier["entries"]),
+        )
+        for name, tier in named
+    )
+
+
+def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = None) -> Reading:
     """Words and phones. Several word tiers are several speakers; `chosen` names the tiers to use."""
-    tiers = parse_tiers(text)
     candidates = [tier for tier in tiers if not tier.is_points]
     phone_tiers = [tier for tier in candidates if _PHONE_TIER.search(tier.name)]
     named = _named(candidates, chosen) if chosen else []
@@ -70,7 +89,10 @@ def read_textgrid(text: str, chosen: str | Sequence[str] | None = None) -> Readi
     words = []
     for number, (tier, owner) in enumerate(zip(word_tiers, owners, strict=True), start=1):
         speaker = None if len(owners) == 1 else owner if owner and owners.count(owner) == 1 else str(number)
-        words += [RawWord(*entry, speaker) for entry in tier.entries if not is_silence(entry.label)]
+        words += without_silences([RawWord(*entry, speaker) for entry in tier.entries])
+    turns = next((tier.entries for tier in candidates if tier.name.lower() in ("speaker", "speakers")), ())
+    if turns and len(word_tiers) == 1:
+        words = _with_speakers(words, turns)
     one_each = {_owner(tier, _PHONE_TIER): tier for tier in reversed(phone_tiers)}.values()
     silences = set(filter(is_silence, {entry.label for tier in one_each for entry in tier.entries}))
     phones = [entry for tier in one_each for entry in tier.entries if entry.label not in silences]
@@ -78,27 +100,41 @@ def read_textgrid(text: str, chosen: str | Sequence[str] | None = None) -> Readi
 
 
 def read_sentence_tier(text: str) -> list[str]:
-    """The sentences of the last "sentences" tier.
+    """The sentences of the "sentences" tier.
 
     People correct such a tier by moving its boundaries and often leave its labels as they were,
     so where there is a word tier, the boundaries are laid over its words.
     """
-    import bisect
-    from itertools import groupby
-
-    from prososeg.transcript.text import join_words
-
-    tiers = [tier for tier in parse_tiers(text) if not tier.is_points]
+    tiers = [tier for tier in parse_tiers(text, unlabelled=True) if not tier.is_points]
     found = [tier for tier in tiers if _SENTENCE_TIER.fullmatch(tier.name)]
     if not found:
         raise UnusableError(f'has no tier named "sentences" (its tiers: {_names(tiers)})')
-    entries = found[-1].entries
-    if not any(_WORD_TIER.search(tier.name) for tier in tiers):
-        return [" ".join(entry.label.split()) for entry in entries]
-    edges = sorted({time for entry in entries for time in (entry.start, entry.end)})
-    middles = sorted((((w.start or 0) + (w.end or 0)) / 2, w.text) for w in read_textgrid(text).words)
-    groups = groupby(middles, key=lambda word: bisect.bisect(edges, word[0]))
-    return [join_words(text for _, text in group) for _, group in groups] if entries else []
+    entries = max(found, key=lambda tier: tier.name.isalpha()).entries  # "sentences-1" is an older one
+    labels = [" ".join(entry.label.split()) for entry in entries]
+    if not any(labels) or not any(_WORD_TIER.search(tier.name) for tier in tiers):
+        return list(filter(None, labels))
+    items = join_pieces(read_tiers(tuple(tiers)).words, pieces=False)
+    words = sorted((Interval(w.text, w.start or 0, w.end or 0) for w in items), key=lambda word: word.start)
+    ends = [
+        min(word.end, later.start) if later else word.end for word, later in zip_longest(words, words[1:])
+    ]
+    edges = [entry.end for entry in entries]
+    places = accumulate(
+        (bisect.bisect(edges, (w.start + end) / 2) for w, end in zip(words, ends, strict=True)), max
+    )
+    sentences = []
+    for place, group in groupby(zip(places, words, strict=True), key=lambda pair: pair[0]):
+        texts, label = [word.label for _, word in group], labels[place : place + 1]
+        sentences.append(label[0] if label and flatten(label)[0] == flatten(texts)[0] else join_words(texts))
+    return sentences
+
+
+def _with_speakers(words: list[RawWord], turns: Sequence[Interval]) -> list[RawWord]:
+    starts = [turn.start for turn in turns]
+    places = (bisect.bisect(starts, ((word.start or 0) + (word.end or 0)) / 2) for word in words)
+    return [
+        word._replace(speaker=turns[max(at - 1, 0)].label) for word, at in zip(words, places, strict=True)
+    ]
 
 
 def _label(quoted: str) -> str:

@@ -1,45 +1,84 @@
 """Whisper and its relatives, and any result that keeps its words in a list or in a list of segments."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from prososeg.inputs.fields import field, in_seconds, seconds, word_of
+from prososeg.inputs.fields import Record, probability, seconds, words_of
 from prososeg.inputs.reading import Reading, no_word_times
 from prososeg.transcript.pieces import RawWord, marks_word_starts
-from prososeg.transcript.text import has_unspaced
+from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, has_unspaced, split_words
+from prososeg.transcript.timing import punctuated
 
-WHISPER_ADVICE = (
+_ADVICE = (
     "run Whisper with --word_timestamps True (faster-whisper: word_timestamps=True; "
-    'OpenAI API: timestamp_granularities=["word"]; Hugging Face: return_timestamps="word")'
+    'OpenAI API: timestamp_granularities=["word"]; WhisperX: its alignment step)'
 )
 
 
-def read_segments(segments: list[Any]) -> Reading:
+def read_segments(segments: list[Record]) -> Reading:
     """Segments that each hold `words`: Whisper, faster-whisper, WhisperX, our own sentences."""
-    if not any(field(segment, "words") for segment in segments) and segments:
-        raise no_word_times(WHISPER_ADVICE)
-    speakers = (field(segment, "speaker", "speaker_id") for segment in segments)
-    groups = [
-        [word_of(item, speaker) for item in field(segment, "words") or ()]
-        for segment, speaker in zip(segments, speakers, strict=True)
-    ]
+    groups = [words_of(segment.get("words"), segment) for segment in segments]
+    if not any(groups) and any(segment.get("text") for segment in segments):
+        raise no_word_times(_ADVICE)
     spaced = marks_word_starts([word for group in groups for word in group])
+    pieces = spaced or any(has_unspaced(segment.get("text") or "") for segment in segments)
     words: list[RawWord] = []
     for segment, group in zip(segments, groups, strict=True):
-        text = field(segment, "text") or ""
+        text = segment.get("text") or ""
         if not group:  # the aligner gave up on this segment, but its words were said
-            group = [RawWord(f" {word}", speaker=field(segment, "speaker")) for word in text.split()]
-        elif not spaced:
+            group = spaced_as(text, words_of(split_words(text), segment))
+        elif pieces and not spaced:
             group = spaced_as(text, group)
         if group:
             group[0] = group[0]._replace(text=f" {group[0].text}")
             words += _bounded(group, segment)
-    return Reading(in_seconds(words), pieces=True)
+    return Reading(words, pieces=pieces)
+
+
+def read_flat(document: Record, items: list[Any]) -> Reading:
+    """One list of words beside the whole text: OpenAI's API, AssemblyAI, ElevenLabs, Hugging Face."""
+    words = words_of(items, document, per_second=1000 if "audiourl" in document else 1)
+    text = document.get("text") or document.get("transcript")
+    text = text if isinstance(text, str) else ""
+    if text.strip() and not items:
+        raise no_word_times(_ADVICE)
+    by_character = all(len(word.text) == 1 for word in words) and any(word.text == " " for word in words)
+    if by_character or marks_word_starts(words):
+        return Reading(words, pieces=True)
+    words = punctuated(words, text)
+    return Reading(spaced_as(text, words), pieces=True) if has_unspaced(text) else Reading(words)
+
+
+def read_whisper_cpp(document: Record) -> Reading:
+    """Tokens (--output-json-full), or segments of one token or word (--max-len 1)."""
+    words: list[RawWord] = []
+    for segment in document["transcription"]:
+        tokens = segment.get("tokens") or []
+        for item in tokens if any("offsets" in token for token in tokens) else [segment]:
+            span = item.get("offsets") or {}
+            start, end = (seconds(span.get(key), 1000) for key in ("from", "to"))
+            speaker = segment.get("speaker") if segment.get("speaker") != "?" else None
+            word = RawWord(item["text"], start, end, speaker and str(speaker), probability(item.get("p")))
+            if words and "\udc80" <= words[-1].text[-1:] <= "\udcff":  # a character cut between two tokens
+                first = words.pop()
+                data = (first.text + word.text).encode(errors="surrogateescape")
+                word = first._replace(text=data.decode(errors="surrogateescape"), end=end)
+            words.append(word)
+    # A window of audio can end inside a character, whose other bytes then never come.
+    whole = [word._replace(text=word.text.encode(errors="ignore").decode()) for word in words]
+    pieces = any(word.text.startswith(" ") or has_unspaced(word.text) for word in whole)
+    return Reading(whole, language=(document.get("result") or {}).get("language"), pieces=pieces)
+
+
+def all_spaced(words: Sequence[RawWord]) -> list[RawWord]:
+    """Mark whole words as such among pieces. Loose punctuation stays with the word before."""
+    return [w._replace(text=f" {w.text}") if w.text.strip(SENTENCE_MARKS + INNER_MARKS) else w for w in words]
 
 
 def spaced_as(text: str, words: list[RawWord]) -> list[RawWord]:
-    """Put a space before each whole word. In unspaced scripts only `text` shows which Latin items are whole."""
-    if not has_unspaced(text) or "".join(text.split()) != "".join("".join(w.text.split()) for w in words):
-        return [word._replace(text=f" {word.text}") for word in words]
+    """Put a space before each item that has one in `text`: amid Chinese, the only sign of a whole word."""
+    if "".join(text.split()) != "".join("".join(word.text.split()) for word in words):
+        return all_spaced(words)
     spaced, at = [], 0
     for word in words:
         space = " " if text[at : at + 1].isspace() else ""
@@ -49,14 +88,15 @@ def spaced_as(text: str, words: list[RawWord]) -> list[RawWord]:
     return spaced
 
 
-def _bounded(words: list[RawWord], segment: dict[str, Any]) -> list[RawWord]:
+def _bounded(words: list[RawWord], segment: Record) -> list[RawWord]:
     """Lend a segment's own edges to untimed words there, so that the pause stays between the segments."""
     if words[0].start is not None and words[-1].end is not None:
         return words
-    start, end = seconds(field(segment, "start")), seconds(field(segment, "end"))
+    start, end = seconds(segment.get("start")), seconds(segment.get("end"))
     times = [time for word in words for time in (word.start, word.end) if time is not None]
+    speakers = [word.speaker for word in words if word.speaker]
     if start is not None and words[0].start is None and (not times or start < times[0]):
-        words[0] = words[0]._replace(start=start)
+        words[0] = words[0]._replace(start=start, speaker=next(iter(speakers), None))
     if end is not None and words[-1].end is None and (not times or end > times[-1]):
-        words[-1] = words[-1]._replace(end=end)
+        words[-1] = words[-1]._replace(end=end, speaker=next(reversed(speakers), None))
     return words

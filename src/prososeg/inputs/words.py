@@ -1,68 +1,147 @@
-"""Reading timed words from any tool's file or result, told apart by content."""
+"""Reading timed words, speaker turns and reference sentences. Formats are told apart by content."""
 
-import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+import re
+import statistics
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from prososeg.errors import InputError
 from prososeg.files import StrPath
-from prososeg.inputs import nist, textgrid, whisper
+from prososeg.inputs import captions, nist, textgrid
+from prososeg.inputs.documents import is_json, parse_json
+from prososeg.inputs.fields import seconds
 from prososeg.inputs.languages import language_code
-from prososeg.inputs.reading import Reading, UnusableError, read_text
+from prososeg.inputs.names import of_channel
+from prososeg.inputs.reading import NOT_UNICODE, Reading, UnusableError, naming, no_word_times, read_text
+from prososeg.inputs.results import read_result
+from prososeg.inputs.tables import read_table
 from prososeg.transcript import Interval, Transcript
+from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.repair import repair
 from prososeg.transcript.text import split_sentences
 
+Tiers = str | Sequence[str] | None
+_HAN_OR_KANA = re.compile("[\u3041-\u3096\u3400-\u9fff]")
+_UNDECODED = re.compile("[\ud800-\udfff\0]")
+_ADVICE = (
+    "it is timed by phrase, so ask the tool for words (Whisper: --word_timestamps True and JSON output; "
+    'whisper.cpp: --output-json-full; Hugging Face: return_timestamps="word"; YouTube: automatic captions)'
+)
 
-@contextmanager
-def _naming(source: object) -> Iterator[None]:
-    try:
-        yield
-    except UnusableError as error:
-        raise InputError(source, str(error)) from error
 
+def read_words(
+    source: object,
+    *,
+    audio_name: str | None = None,
+    channel: int | None = None,
+    tiers: Tiers = None,
+    warn: bool = True,
+) -> Transcript:
+    """Read and repair one recording's timed words.
 
-def read_words(source, *, audio_name=None, channel=None, tiers=None) -> Transcript:
+    Parameters
+    ----------
+    source
+        A file of any supported tool, that tool's result in memory, a list of words or a data frame.
+    audio_name
+        The audio's file name, which picks the recording from a source that holds several.
+    channel
+        Keep only this channel's words, counting from 1, where the source has several channels.
+    tiers
+        The TextGrid tiers that hold the words, and optionally the phones.
+    warn
+        Whether to sum up repairs in a `ProsoSegWarning`.
+    """
     if isinstance(source, Transcript):
         return source
-    name = str(source) if isinstance(source, str | os.PathLike) else "words"
-    with _naming(name):
-        if isinstance(source, str | os.PathLike):
-            text = read_text(source)
-            if textgrid.is_textgrid(text):
-                reading = textgrid.read_textgrid(text, tiers)
-            elif nist.is_rttm(text):
-                reading = nist.read_rttm_words(text, audio_name)
-            elif Path(source).suffix == ".ctm":
-                reading = nist.read_ctm(text, audio_name)
-            else:
-                document = json.loads(text)
-                reading = replace(
-                    whisper.read_segments(document["segments"]), language=document.get("language")
-                )
+    is_text = isinstance(source, str) and is_json(source) and source.rstrip().endswith(("}", "]"))
+    path = source if isinstance(source, str | os.PathLike) and not is_text else None
+    name = "words" if path is None else os.fspath(path)
+    with naming(name):
+        if path is not None:
+            reading = _read_file(path, audio_name, tiers)
         else:
-            reading = Reading(
-                [whisper.word_of(w._asdict() if hasattr(w, "_asdict") else w) for w in source], pieces=None
+            reading = read_result(
+                parse_json(source) if isinstance(source, str) else source, audio_name, tiers
             )
-    words = repair(reading.words, name, pieces=reading.pieces)
+        raw = of_channel(reading.words, channel)
+        labels = "".join(word.text + (word.speaker or "") for word in raw)
+        if _UNDECODED.search(labels):
+            raise UnusableError(NOT_UNICODE)
+        _refuse_phrases(raw)
+        words = repair(raw if reading.tiers else _in_seconds(raw), name, pieces=reading.pieces, warn=warn)
     phones = tuple(sorted(reading.phones, key=lambda phone: phone.start))
     return Transcript(words, phones, language_code(reading.language), reading.tiers, name)
 
 
 def read_turns(path: StrPath, *, audio_name: str | None = None) -> tuple[Interval, ...]:
     """Read speaker turns from an RTTM file; `audio_name` picks the recording if it has several."""
-    with _naming(path):
+    with naming(path):
         return nist.parse_turns(read_text(path), audio_name)
 
 
 def read_reference(path: StrPath) -> list[str]:
     """Read sentences from punctuated text, a sentence a line, or a TextGrid's "sentences" tier."""
     text = read_text(path)
-    with _naming(path):
-        sentences = textgrid.read_sentence_tier(text) if textgrid.is_textgrid(text) else split_sentences(text)
+    with naming(path):
+        if textgrid.is_textgrid(text):
+            sentences = textgrid.read_sentence_tier(text)
+        elif is_json(text) or captions.is_captions(text) or text.startswith("{\\rtf") or "\0" in text:
+            raise UnusableError("is not plain text; save the transcript as a UTF-8 .txt file")
+        else:
+            sentences = split_sentences(text)
     if not sentences:
-        raise InputError(path, "has no sentences")
+        raise InputError(path, "has no text")
     return sentences
+
+
+def _read_file(path: StrPath, audio_name: str | None, tiers: Tiers) -> Reading:
+    text = read_text(path, errors="surrogateescape")  # whisper.cpp cuts characters between its tokens
+    if not text.strip():
+        raise UnusableError("is empty")
+    if is_json(text):
+        return read_result(parse_json(text), audio_name, tiers)
+    if _UNDECODED.search(text) and not text.startswith("ooBinaryFile"):
+        raise UnusableError(NOT_UNICODE)
+    if textgrid.is_textgrid(text):
+        return textgrid.read_tiers(textgrid.parse_tiers(text), tiers)
+    if captions.is_captions(text):
+        return captions.read_captions(text)
+    if nist.is_rttm(text):
+        return nist.read_rttm_words(text, audio_name)
+    if Path(path).suffix.lower() == ".ctm":
+        return nist.read_ctm(text, audio_name)
+    if table := read_table(text, audio_name):
+        return table
+    if nist.is_ctm(text):
+        return nist.read_ctm(text, audio_name)
+    raise no_word_times(
+        "give a recogniser's JSON, a TextGrid, a CTM, or a table with columns word, start, end"
+    )
+
+
+def _refuse_phrases(items: Sequence[RawWord]) -> None:
+    """Raise if most of the text is in items of three words or more."""
+    sizes = [
+        max(len(item.text.split()), 0 if item.text.isascii() else len(_HAN_OR_KANA.findall(item.text)) // 2)
+        for item in items
+    ]
+    if sum(size for size in sizes if size >= 3) > sum(sizes) / 2:
+        raise no_word_times(_ADVICE)
+
+
+def _in_seconds(words: Sequence[RawWord]) -> Sequence[RawWord]:
+    """Convert times whose unit was not stated, where the words' lengths show them to be milliseconds."""
+    lengths = [
+        w.end - w.start for w in words if w.start is not None and w.end is not None and w.end > w.start
+    ]
+    if not lengths:
+        lengths = [b - a for a, b in pairwise(w.start for w in words if w.start is not None) if b > a]
+    typical = statistics.median(lengths) if lengths else 0
+    if 60 <= typical <= 1500:
+        return [word._replace(start=seconds(word.start, 1000), end=seconds(word.end, 1000)) for word in words]
+    if typical >= 10 and len(lengths) > 2:
+        raise UnusableError(f"has words that last about {typical:g}; give times in seconds or milliseconds")
+    return words

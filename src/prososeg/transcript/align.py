@@ -96,7 +96,8 @@ def reference_boundaries(texts: Sequence[str], sentences: list[str]) -> NDArray[
 def _spans(reference: list[str], hypothesis: list[str]) -> list[range]:
     """For each place between hypothesis tokens, its places in the reference: many where words were missed."""
     low, high = [len(reference)] * (len(hypothesis) + 1), [0] * (len(hypothesis) + 1)
-    for _, first, last, start, stop in align(reference, hypothesis):
+    for edit in align(reference, hypothesis):
+        first, last, start, stop = edit.src_start, edit.src_end, edit.dest_start, edit.dest_end
         for place in range(first, last + 1):
             match = min(start + place - first, stop)
             low[place], high[place] = min(low[place], match), max(high[place], match)

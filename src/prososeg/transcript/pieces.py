@@ -26,6 +26,7 @@ class RawWord(NamedTuple):
     end: Seconds | None = None
     speaker: str | None = None
     confidence: float | None = None
+    channel: str | None = None
 
 
 _MARKS = SENTENCE_MARKS + INNER_MARKS + OPENERS + CLOSERS + DASHES + "\"'·・"
@@ -33,16 +34,25 @@ _TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
 _BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff▁"  # the last is SentencePiece's space
 _SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_\w*\]|<\|[^|]*\|>")
 _NON_SPEECH = re.compile(
-    r"[<\[{]/?(?:s|sp|sil|silence|pause|eps|blank(?:_audio)?|p:?|spn|nsn|(?:\w+[-_])?noise|ns|lg|br|cg|ls|nib"
-    r"|music|applause|laugh(?:s|ter|ing)?|breath|cough|b_trans|e_trans|speaker_turn)[>\]}]|!sil",
+    r"[<\[{]/?(?:s|sp|sil|silence|pause|eps|blank(?:_audio)?|p:?|spn|nsn|(?:\w+[-_])?noise|nib"
+    r"|music|applause|laugh(?:s|ter|ing)?|breath|cough|b_trans|e_trans|speaker_turn)[>\]}]"
+    r"|!sil|\{(?:ns|lg|br|cg|ls)\}",
     re.IGNORECASE,
 )
-_ALIGNER_SILENCES = frozenset({"", "sil", "sp", "spn", "pau", "h#", "#", "_"})
+_ALIGNER_SILENCES = frozenset({"sil", "SIL", "sp", "spn", "SPN", "#", "_"})
+_SILENT_PHONES = frozenset({"", "pau", "h#", "epi", "sile", "silb", *_ALIGNER_SILENCES})
 
 
-def is_silence(label: str) -> bool:
-    """Whether an aligner means silence or noise by this label. In running text "sil" may be a word."""
-    return label.lower() in _ALIGNER_SILENCES or _NON_SPEECH.fullmatch(label) is not None
+def is_silence(phone: str) -> bool:
+    """Whether an aligner means silence or noise by this phone label."""
+    return phone.lower() in _SILENT_PHONES or _NON_SPEECH.fullmatch(phone) is not None
+
+
+def without_silences(words: Sequence[RawWord]) -> list[RawWord]:
+    """Drop an aligner's bare labels for silence. Not for a recogniser's text, where "sil" is a word."""
+    in_capitals = not any(word.text.islower() and word.text not in _ALIGNER_SILENCES for word in words)
+    labels = _ALIGNER_SILENCES | {"SP"} if in_capitals else _ALIGNER_SILENCES
+    return [word for word in words if word.text.strip() not in labels]
 
 
 def marks_word_starts(items: Sequence[RawWord | Word], share: float = 0.2) -> bool:
@@ -90,7 +100,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
                 else ""
             )
             words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
-        quoted ^= text.count('"') % 2 == 1
+        quoted ^= written.count('"') % 2 == 1
         spaced = written[-1] in _BLANK
     if opening and words:
         words[-1] = words[-1]._replace(text=words[-1].text + opening)

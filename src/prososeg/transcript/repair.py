@@ -73,7 +73,7 @@ def _timed(raw: list[RawWord], source: str, repairs: Counter[str]) -> list[Word]
     words: list[Word] = []
     waiting: list[RawWord] = []
     for item in raw:
-        text, start, end, speaker, confidence = item
+        text, start, end, speaker, confidence, _ = item
         if start == end == 0 and words and words[-1].start > _JITTER:  # zeros written for "unknown"
             start = end = None
         if start is None:
@@ -82,33 +82,38 @@ def _timed(raw: list[RawWord], source: str, repairs: Counter[str]) -> list[Word]
                 waiting.append(item)
                 continue
             start = min(end, max(end - likely_length(text), words[-1].end if words else 0.0))
+        elif end is not None and max(start - _JITTER, words[-1].start if words else 0) <= end < start:
+            repairs["ending before they start"] += 1
+            start, end = end, start
         elif end is None or end < start:
             repairs["with no end time" if end is None else "ending before they start"] += 1
             later = bisect.bisect_right(starts, start)
             end = min(start + likely_length(text), starts[later] if later < len(starts) else math.inf)
         if waiting:
-            words += _placed(waiting, words[-1] if words else None, start)
+            words += _placed(waiting, words[-1] if words else None, start, speaker)
             waiting = []
         words.append(Word(text, start, end, speaker, confidence))
-    return words + _placed(waiting, words[-1], math.inf) if waiting and words else words
+    return words + _placed(waiting, words[-1], math.inf, None) if waiting and words else words
 
 
-def _placed(untimed: list[RawWord], previous: Word | None, limit: Seconds) -> list[Word]:
+def _placed(
+    untimed: list[RawWord], previous: Word | None, limit: Seconds, next_speaker: str | None
+) -> list[Word]:
     """Fit words into a gap. Time that they cannot fill stays a pause, at the strongest punctuation."""
     time = previous.end if previous else 0.0
     lengths = [likely_length(word.text) for word in untimed]
-    if limit < time - _JITTER:  # the next word is another channel's
-        limit = math.inf
+    if previous and not time - _JITTER <= limit < math.inf:  # the end of the words, or of one channel's
+        limit, next_speaker = math.inf, previous.speaker
     room = max(limit - time, 0.0)
     scale = min(room / sum(lengths), 1.0)
     spare = room - scale * sum(lengths) if math.isfinite(room) else 0.0
-    texts = [previous.text if previous else ".", *(word.text for word in untimed)]
+    texts = [previous.text, *(word.text for word in untimed)] if previous else ["."]
     pause = max(range(len(texts)), key=lambda i: (ends_sentence(texts[i]), texts[i][-1] in INNER_MARKS, i))
     words = []
     for index, (word, length) in enumerate(zip(untimed, lengths, strict=True)):
         start = time + spare * (index == pause)
         time = start + scale * length
-        speaker = word.speaker or (previous.speaker if previous and index < pause else None)
+        speaker = word.speaker or (previous.speaker if previous and index < pause else next_speaker)
         words.append(Word(word.text, round(start, 6), round(time, 6), speaker, word.confidence))
     return words
 

@@ -19,9 +19,9 @@ _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # Germa
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _STARTS_UNSPACED = re.compile(rf"\W*[{UNSPACED}]")
 _ENDS_UNSPACED = re.compile(rf"[{UNSPACED}]\W*$")
-_WORD = re.compile(
-    rf"[{re.escape(OPENERS)}\"']*(?:(?=\w)[{UNSPACED}]|[^\s{UNSPACED}]+|\S)"
-    rf"(?:[{re.escape(SENTENCE_MARKS + CLOSERS + INNER_MARKS + DASHES)}]|[\"'](?!\w))*"
+_WORD = re.compile(  # French sets some marks off with a space
+    rf"(?:«\s)?[{re.escape(OPENERS)}\"']*(?:(?=\w)[{UNSPACED}]|[^\s{UNSPACED}]+|\S)"
+    rf"(?:[{re.escape(SENTENCE_MARKS + CLOSERS + INNER_MARKS + DASHES)}]|(?:[\"']|[^\S\n][»?!;:])(?!\w))*"
 )
 _LETTER = re.compile(r"[^\W_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")

@@ -1,0 +1,92 @@
+"""Captions that time each word: YouTube's json3 and WebVTT, and subtitles with a word a cue."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from prososeg.inputs.fields import Record, seconds
+from prososeg.inputs.reading import Reading
+from prososeg.transcript.pieces import RawWord
+
+_TIME = r"(?:\d+:)?\d\d:\d\d[.,]\d+"
+# A cue's times, with the identifier that may stand above them.
+_CUE = re.compile(rf"(?:(?<=\n\n)(?!.*-->).+\n)?^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME}).*", re.MULTILINE)
+_WORD_TIME = re.compile(rf"<({_TIME})>")
+_TAG = re.compile(r"<[^<>]*>")
+_VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]+)>")
+_HIGHLIGHT = re.compile(r"<u>([^<]*)</u>")
+_NOTE = re.compile(r"\n\n(?:NOTE|STYLE)\b.*", re.DOTALL)
+_SOUND = re.compile(r"\[[^\[\]_]*\]|[♪♫\s]+")  # "[ __ ]" is a word that YouTube would not print
+_LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
+_NEW_SPEAKER = ">>"
+
+
+def is_captions(text: str) -> bool:
+    """Whether `text` starts as WebVTT or SubRip does."""
+    return text.lstrip().startswith("WEBVTT") or _CUE.search(text[:200]) is not None
+
+
+def read_json3(document: Record) -> Reading:
+    """Events of words with start times only; an event's duration is how long it stays on screen."""
+    words = [
+        RawWord(part["utf8"], seconds(event.get("tstartms", 0) + part.get("toffsetms", 0), 1000))
+        for event in document["events"]
+        for part in event.get("segs") or ()
+    ]
+    return Reading(_spoken(words))
+
+
+def read_captions(text: str) -> Reading:
+    """Times inside cues, Whisper's underlined words, or else each cue as one item."""
+    header, *parts = _CUE.split(text.replace("\r\n", "\n").replace("\r", "\n"))
+    cues = [(start, end, _NOTE.sub("", body)) for start, end, body in zip(*[iter(parts)] * 3, strict=True)]
+    if _WORD_TIME.search(text):
+        words = list(_rolling(cues))
+    else:
+        highlighted = sum("<u>" in body for _, _, body in cues) > len(cues) / 4
+        words = [
+            RawWord(_shown(item), seconds(start), seconds(end), _voice(body))
+            for start, end, body in cues
+            for item in (_HIGHLIGHT.findall(body) if highlighted else [body])
+        ]
+    language = _LANGUAGE.search(header)
+    return Reading(_spoken(words), language=language[1] if language else None)
+
+
+def _rolling(cues: list[tuple[str, str, str]]) -> Iterator[RawWord]:
+    """Each cue repeats the line before it above its own, whose first word starts with the cue."""
+    last = None
+    for start, _, body in cues:
+        lines = body.removeprefix("\n").split("\n")
+        if _shown(lines[0]) == last and not _WORD_TIME.search(lines[0]):
+            del lines[0]
+        parts = [start, *_WORD_TIME.split(" ".join(lines))]
+        for time, item in zip(parts[::2], parts[1::2], strict=True):
+            yield RawWord(_shown(item), seconds(time), speaker=_voice(body))
+        last = next((shown for line in reversed(lines) if (shown := _shown(line))), last)
+
+
+def _shown(markup: str) -> str:
+    return " ".join(html.unescape(_TAG.sub("", markup)).split())
+
+
+def _voice(body: str) -> str | None:
+    return voice[1] if (voice := _VOICE.search(body)) else None
+
+
+def _spoken(items: list[RawWord]) -> list[RawWord]:
+    """Drop sound labels. ">>" says that the speaker changes but not to whom, so two labels alternate."""
+    words: list[RawWord] = []
+    sides: list[str] = []
+    changes = 0
+    for item in items:
+        changes += _NEW_SPEAKER in item.text and bool(words)
+        text = item.text.replace(_NEW_SPEAKER, "").strip()
+        if text and not _SOUND.fullmatch(text):
+            words.append(item._replace(text=text))
+            sides.append(str(changes % 2 + 1))
+    return (
+        [w._replace(speaker=w.speaker or side) for w, side in zip(words, sides, strict=True)]
+        if changes
+        else words
+    )

@@ -1,0 +1,92 @@
+"""JSON text and results in memory, both as plain lists and dictionaries with uniform keys."""
+
+import dataclasses
+import enum
+import functools
+import json
+import re
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from itertools import islice
+from typing import Any
+
+from prososeg.inputs.reading import UnusableError
+from prososeg.transcript.repair import MAX_WORDS
+
+MAX_DEPTH = 64
+_TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep, the limit"
+_SCALARS = frozenset({str, int, float, bool, type(None), timedelta})
+_JSON_START = re.compile(r'\s*(?:\{\s*["}\']|\[\s*[\[\]{"]|[\[{]\s*$)')
+_BETWEEN_VALUES = re.compile(r"[\s,]*")
+# How the SDKs and table libraries give up their contents: Polars, Arrow, pydantic, NumPy, and the rest.
+_EXPORTS = ("to_dicts", "to_pylist", "model_dump", "tolist", "_asdict", "to_dict")
+
+
+@functools.lru_cache(maxsize=4096)
+def plain_key(key: object) -> str:
+    """`startTime`, `start_time` and `Start time` are one name: `starttime`."""
+    return re.sub(r"[\W_]", "", str(key)).lower()
+
+
+def is_json(text: str) -> bool:
+    """Whether `text` starts as a JSON object or list does."""
+    return _JSON_START.match(text) is not None
+
+
+def parse_json(text: str) -> Any:
+    """One JSON value, or a list of the many that a streaming recogniser printed one after another."""
+    decoder = json.JSONDecoder(strict=False)
+    values, at = [], len(text) - len(text.lstrip())
+    try:
+        while at < len(text):
+            value, at = decoder.raw_decode(text, at)
+            values.append(value)
+            at = _BETWEEN_VALUES.match(text, at).end()  # type: ignore[union-attr]
+    except RecursionError as error:
+        raise UnusableError(_TOO_DEEP) from error
+    except ValueError as error:
+        raise UnusableError(f"is not valid JSON ({error})") from error
+    return values[0] if len(values) == 1 else values
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Copy any result as lists, scalars and dictionaries whose keys have passed through `plain_key`."""
+    if depth > MAX_DEPTH:
+        raise UnusableError(_TOO_DEEP)
+    depth += 1
+    if type(value) is dict:
+        return {plain_key(key): v if type(v) in _SCALARS else plain(v, depth) for key, v in value.items()}
+    if type(value) in (list, tuple):
+        if len(value) > 2 * MAX_WORDS:  # some tools list the spaces too
+            raise UnusableError(f"has more than {MAX_WORDS:,} words, the limit; split the recording")
+        return [item if type(item) in _SCALARS else plain(item, depth) for item in value]
+    return value if type(value) in _SCALARS else plain(_contents(value), depth)
+
+
+def _contents(value: Any) -> Any:
+    """One step from an object towards plain data."""
+    if isinstance(value, enum.Enum):
+        return value.value
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "iloc") and hasattr(value, "columns"):  # pandas, whose to_dict goes by column
+        return value.astype(object).where(value.notna(), None).to_dict("records")
+    for name in _EXPORTS:
+        if callable(export := getattr(type(value), name, None)):  # Google's is on the class alone
+            return export(value)
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(response := getattr(value, "json_response", None), dict):  # AssemblyAI
+        return response
+    if isinstance(text := getattr(value, "json", None), str):  # Azure
+        return parse_json(text)
+    if isinstance(value, str | bytes | type):
+        return str(value)
+    if isinstance(value, Iterable):
+        items = list(islice(value, 2 * MAX_WORDS + 1))
+        is_model = hasattr(value, "__fields__")  # pydantic 1 yields its fields as pairs
+        return dict(items) if is_model else items
+    names = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
+    return {name: getattr(value, name, None) for name in names if not name.startswith("_")} or str(value)

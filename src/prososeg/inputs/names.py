@@ -1,0 +1,76 @@
+"""Choosing one recording from a file of many by the audio's name, and one channel by its number."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import PurePath, PureWindowsPath
+from typing import TypeVar
+
+from prososeg.inputs.reading import UnusableError
+from prososeg.transcript.pieces import RawWord
+
+T = TypeVar("T")
+SIDE = re.compile(r"[-_]([AB])$")  # Kaldi names a call's sides sw02001-A and sw02001-B
+
+
+def of_recording(entries: Sequence[tuple[str, T]], audio_name: str | None) -> list[T]:
+    """The entries whose recording is named as the audio is. A lone recording may have any name."""
+    by_name: dict[str, list[T]] = defaultdict(list)
+    for name, entry in entries:
+        by_name[name].append(entry)
+    audio = PurePath(audio_name or "")
+    for form in (str, lambda name: PureWindowsPath(name).stem, lambda name: SIDE.sub("", name)):
+        for wanted in (audio.name, audio.stem):
+            if names := [name for name in by_name if wanted and _loosely(form(name)) == _loosely(wanted)]:
+                return [entry for name in ([wanted] if wanted in names else names) for entry in by_name[name]]
+    if len({SIDE.sub("", name) for name in by_name}) < 2:
+        return [entry for _, entry in entries]
+    listed = ", ".join(name[:40] for name in list(by_name)[:5]) + (", ..." if len(by_name) > 5 else "")
+    cause = (
+        f"none is named as the audio ({audio.name})"
+        if audio_name
+        else "there is no audio's name to choose by"
+    )
+    raise UnusableError(f"holds {len(by_name)} recordings ({listed}) and {cause}")
+
+
+def of_channel(words: Sequence[RawWord], channel: int | None) -> Sequence[RawWord]:
+    """Of words on several channels, keep those of `channel` (from 1), or make the channels speakers."""
+    by_label: dict[str, list[RawWord]] = defaultdict(list)
+    for word in words:
+        if word.channel is not None:
+            by_label[word.channel].append(word)
+    if len(by_label) < 2:
+        return words
+    labels = sorted(by_label)
+    if (
+        len({tuple(word[:3] for word in own) for own in by_label.values()}) == 1
+    ):  # mono sound in a stereo file
+        return [word for word in words if word.channel in (labels[0], None)]
+    if channel is not None:
+        numbers = _numbers(labels)
+        if channel not in numbers:
+            raise UnusableError(f"has no words on channel {channel} (its channels: {', '.join(labels)})")
+        return [word for word in words if word.channel in (labels[numbers.index(channel)], None)]
+    speakers = [speaker for own in by_label.values() for speaker in {word.speaker for word in own} - {None}]
+    reused = len(set(speakers)) < len(speakers)  # each channel counts its speakers from the start
+    return [
+        word._replace(
+            speaker=f"{word.channel}-{word.speaker}"
+            if reused and word.speaker
+            else word.speaker or word.channel
+        )
+        for word in words
+    ]
+
+
+def _numbers(labels: list[str]) -> list[int]:
+    """Tools count channels from A, from 0 or from 1."""
+    digits = [int(found[0]) for label in labels if (found := re.search(r"\d{1,4}$", label))]
+    if len(digits) == len(labels):
+        return [digit + (0 in digits) for digit in digits]
+    return list(range(1, len(labels) + 1))
+
+
+def _loosely(name: str) -> str:
+    return name.casefold().replace(" ", "_")

@@ -1,0 +1,129 @@
+"""Where the cloud services keep their words. Keys are spelled as `documents.plain_key` leaves them."""
+
+import math
+
+from prososeg.inputs.fields import Record, label_in, word_of, words_of
+from prososeg.inputs.reading import Reading, no_word_times
+from prososeg.transcript.pieces import RawWord
+from prososeg.transcript.timing import punctuated
+
+_AZURE_TICKS = 1e7
+
+
+def read_deepgram(document: Record) -> Reading:
+    """A prerecorded response, or one message of a live one."""
+    if "results" in document:
+        channels = list(enumerate(document["results"]["channels"]))
+    else:
+        channels = [((document.get("channelindex") or [0])[0], document["channel"])]
+    words = []
+    for number, channel in channels:
+        words += words_of(_best(channel).get("words"), {"channel": number})
+    return Reading(words, language=_first([channel for _, channel in channels], "detectedlanguage"))
+
+
+def read_aws(document: Record) -> Reading:
+    """A batch job. Older ones name speakers only in a list of their own, matched by start time."""
+    results = document["results"]
+    labels = results.get("speakerlabels") or {}
+    turns = [
+        turn
+        for part in (labels if isinstance(labels, list) else [labels])
+        for turn in part.get("segments", ())
+    ]
+    speakers = {item["starttime"]: item["speakerlabel"] for turn in turns for item in turn["items"]}
+    words = []
+    for channel in (results.get("channellabels") or {}).get("channels") or [results]:
+        items = [
+            {"speakerlabel": speakers.get(i.get("starttime")), **i, **_best(i)} for i in channel["items"]
+        ]
+        words += words_of(items, channel)
+    return Reading(
+        words, language=results.get("languagecode") or _first(results.get("items"), "languagecode")
+    )
+
+
+def read_aws_call(document: Record) -> Reading:
+    """Call Analytics: a list of turns."""
+    turns = document["transcript"]
+    return Reading(
+        [w for turn in turns for w in words_of(turn["items"], {"speaker": turn.get("participantrole")})]
+    )
+
+
+def read_google(document: Record) -> Reading:
+    """Versions 1 and 2, and the messages of AWS's streaming service, which has the same outline."""
+    results = [result for result in document["results"] if is_final(result)]
+    kept: list[list[RawWord]] = []
+    earliest: dict[str | None, float] = {}
+    for result in reversed(results):  # with diarisation, a later result repeats the earlier ones
+        best = _best(result)
+        words = [_google_word(item, result) for item in best.get("words") or best.get("items") or ()]
+        if words and (words[0].start or 0) < earliest.get(words[0].channel, math.inf):
+            earliest[words[0].channel] = words[0].start or 0
+            kept.append(words)
+    words = [word for group in reversed(kept) for word in group]
+    text = " ".join(_best(result).get("transcript") or "" for result in results)
+    if text.strip() and not words:
+        raise no_word_times("ask Google for enableWordTimeOffsets")
+    return Reading(punctuated(words, text), language=_first(results, "languagecode"))
+
+
+def read_azure(phrases: list[Record]) -> Reading:
+    """Batch and fast transcription, and the Speech SDK's detailed results."""
+    words = []
+    for phrase in phrases:
+        readings = phrase.get("nbest") or [phrase]
+        best = next((one for one in readings if one.get("words") or one.get("displaywords")), readings[0])
+        text = best.get("display") or best.get("text") or best.get("displaytext") or ""
+        own = words_of(best.get("displaywords") or best.get("words"), phrase, _AZURE_TICKS)
+        if text and not own:
+            raise no_word_times(
+                "ask Azure for wordLevelTimestampsEnabled (SDK: request_word_level_timestamps)"
+            )
+        words += punctuated(own, text)
+    return Reading(words, language=_first(phrases, "locale"))
+
+
+def read_speechmatics(document: Record) -> Reading:
+    """json-v2, batch or real-time. An entity such as an amount is one word, in its written form."""
+    items = [{**result, **_best(result)} for result in document["results"] if _best(result)]
+    return Reading(words_of(items, document), language=_first(items, "language"))
+
+
+def read_rev(monologues: list[Record]) -> Reading:
+    """Rev.ai, and `vosk-transcriber`, which copies its outline."""
+    return Reading(
+        [w for turn in monologues for w in words_of(turn.get("elements") or turn.get("terms"), turn)]
+    )
+
+
+def is_final(message: Record) -> bool:
+    """Whether a streaming recogniser will not send these words again."""
+    if "mode" in message and "text" in message:  # FunASR's is_final is about the whole connection
+        return not str(message["mode"]).endswith("online")
+    kind = str(message.get("message") or message.get("messagetype") or message.get("type") or "")
+    unfinished = (
+        message.get("isfinal") is False or message.get("endofturn") is False or message.get("ispartial")
+    )
+    return not (unfinished or "partial" in message or "partial" in kind.lower())
+
+
+def _google_word(item: Record, result: Record) -> RawWord:
+    item = {
+        **item,
+        "speakertag": item.get("speakertag") or None,
+        "confidence": item.get("confidence") or None,
+    }
+    word = word_of(item, channel=label_in(result, ("channeltag", "channelid")))
+    omitted_zero = word.start is None and word.end is not None
+    text = word.text.partition("|")[0]  # Japanese words come with their readings
+    return word._replace(text=text, start=0.0 if omitted_zero else word.start)
+
+
+def _best(record: Record) -> Record:
+    return (record.get("alternatives") or [{}])[0]
+
+
+def _first(records: list[Record] | None, key: str) -> str | None:
+    return next((record[key] for record in records or () if record.get(key)), None)

@@ -1,0 +1,74 @@
+"""Where Vosk, Gentle and FunASR keep their words."""
+
+import json
+import re
+
+from prososeg.inputs.fields import Record, label_in, seconds, word_of, words_of
+from prososeg.inputs.reading import Reading, UnusableError, no_word_times
+from prososeg.transcript import Interval
+from prososeg.transcript.pieces import RawWord, join_pieces
+from prososeg.transcript.text import split_words
+from prososeg.transcript.timing import punctuated
+
+_SENSEVOICE_TAG = re.compile(r"<\|([^|]*)\|>")
+
+
+def read_vosk(document: Record) -> Reading:
+    """One result, with or without alternatives."""
+    best = (document.get("alternatives") or [document])[0]
+    if best.get("text", "").strip() and not best.get("result"):
+        raise no_word_times("call Vosk's SetWords(True)")
+    return Reading(words_of(best.get("result")))
+
+
+def read_gentle(document: Record) -> Reading:
+    """The transcript's words, with their phones. Sounds that the transcript lacks are not words."""
+    words, phones = [], []
+    for item in document["words"]:
+        if item.get("case") == "not-found-in-transcript":
+            continue
+        word = word_of({key: item.get(key) for key in ("word", "start", "end")})
+        words.append(word)
+        time = word.start or 0.0
+        for phone in item.get("phones") or ():
+            label, end = phone["phone"].partition("_")[0].upper(), round(time + phone["duration"], 6)
+            if label not in ("OOV", "SIL"):
+                phones.append(Interval(label, time, end))
+            time = end
+    return Reading(punctuated(words, document.get("transcript") or ""), phones)
+
+
+def read_funasr(document: Record) -> Reading:
+    """A text, and a pair of milliseconds for each Chinese character or Latin word in it."""
+    text = document.get("text") or ""
+    tag = _SENSEVOICE_TAG.match(text)
+    sentences = document.get("sentenceinfo") or []
+    parts = sentences if sentences and all(part.get("timestamp") for part in sentences) else [document]
+    words = punctuated(
+        [word for part in parts for word in _funasr_words(part)], _SENSEVOICE_TAG.sub("", text)
+    )
+    return Reading(words, language=tag[1] if tag else None)
+
+
+def _funasr_words(part: Record) -> list[RawWord]:
+    stamps = part.get("timestamp") or part.get("timestamps") or []
+    stamps = json.loads(stamps) if isinstance(stamps, str) else stamps  # the server sends them as a string
+    if stamps and (isinstance(stamps[0], dict) or len(stamps[0]) == 3):  # these carry their own text
+        pieces = words_of(stamps)
+        return join_pieces(pieces, pieces=any(piece.text.startswith((" ", "▁")) for piece in pieces))
+    spellings = [part.get("words") or []]
+    for key in ("text", "rawtext", "textpostprocessed"):
+        items = words_of(split_words(_SENSEVOICE_TAG.sub("", part.get(key) or "")))
+        spellings += [[word.text for word in join_pieces(items, pieces=False)], [item.text for item in items]]
+    texts = next((texts for texts in spellings if len(texts) == len(stamps) and texts), spellings[1])
+    if texts and not stamps:
+        raise no_word_times("use a FunASR model that gives timestamps, such as paraformer-zh")
+    if len(texts) != len(stamps):
+        raise UnusableError(
+            f"has {len(stamps)} timestamps for {len(texts)} words; ask FunASR for return_raw_text=True"
+        )
+    speaker = label_in(part, ["spk"])
+    return [
+        RawWord(text, seconds(start, 1000), seconds(end, 1000), speaker)
+        for text, (start, end) in zip(texts, stamps, strict=True)
+    ]

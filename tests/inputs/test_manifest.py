@@ -1,0 +1,63 @@
+import pytest
+
+from prososeg.errors import InputError
+from prososeg.inputs import Recording, read_manifest
+
+WORDS = '[["Hi", 0, 1]]'
+GRID = '"ooTextFile" "TextGrid" 0 1 <exists> 1 "IntervalTier" "{}" 0 1 1 0 1 "Hi"'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "audio,words,language,split\nen/a.wav,,en,dev\n",
+        '\ufeffMy corpus\r\n\r\n"Audio";Words;Language;Split;\r\n'
+        ";;;;\r\n en\\a.wav ;NA;English;Validation;\r\n",
+        "file_name\tlang\tsplit\tnotes\nen/a.wav\ten-GB\tDEV\n",
+    ],
+)
+def test_a_manifest_as_people_save_it(text, tmp_path):
+    (tmp_path / "manifest.csv").write_bytes(text.encode())
+    expected = [Recording("a", tmp_path / "en/a.wav", language="en", split="dev")]
+    assert read_manifest(tmp_path / "manifest.csv") == read_manifest(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a.wav,a.json\n", "header row"),
+        ("id,audio\n", "no recordings"),
+        ("id,audio\na,\n", "line 2 names no audio"),
+        ("id,audio\na,a.wav\na,b.wav\n", "line 3 lists 'a' a second time"),
+    ],
+)
+def test_refusals(text, cause, tmp_path):
+    (tmp_path / "list.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_manifest(tmp_path / "list.csv")
+
+
+def test_a_folder_of_same_stem_files(tmp_path):
+    files = {
+        "a.wav": "",
+        "._a.wav": "",
+        "a.txt": "Hi.",
+        "a.TextGrid": GRID.format("words"),
+        "a.whisper.json": WORDS,
+        "a.rttm": "SPEAKER a 1 0 1 <NA> <NA> x <NA> <NA>",
+        "a.sentences.json": WORDS,
+        "notes.txt": "",
+        "more/b.1.MP3": "",
+        "more/b.1.json": WORDS,
+        "more/b.1.sentences.TextGrid": GRID.format("sentences"),
+        "more/b.1.sentences.txt": "Hi",
+    }
+    (tmp_path / "more").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    first = [tmp_path / f"a.{suffix}" for suffix in ("wav", "TextGrid", "whisper.json", "txt", "rttm")]
+    audio, words, corrected = (tmp_path / f"more/b.1.{s}" for s in ("MP3", "json", "sentences.TextGrid"))
+    assert read_manifest(tmp_path) == [
+        Recording("a", *first),
+        Recording("more/b.1", audio, words, None, corrected),
+    ]

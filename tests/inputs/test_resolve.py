@@ -1,0 +1,135 @@
+"""Finding the words beside the audio, recognising them, and timing a user's own text."""
+
+import json
+import os
+import shutil
+import sys
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from prososeg.errors import InputError, ProsoSegError
+from prososeg.inputs import read_words, resolve_words
+from prososeg.inputs.recogniser import windows
+from prososeg.transcript.align import shared_share
+from prososeg.transcript.text import join_words
+
+EXAMPLE = files("prososeg") / "example"
+HEARD = [(word, index, index + 0.5) for index, word in enumerate(["the", "fairy", "leaves", "at", "6", "go"])]
+
+
+@pytest.fixture
+def audio(tmp_path):
+    return shutil.copyfile(EXAMPLE / "talk.opus", tmp_path / "talk.opus")
+
+
+@pytest.fixture(scope="module")
+def model():
+    if not os.environ.get("PROSOSEG_TEST_ASR_MODEL"):
+        pytest.skip("set PROSOSEG_TEST_ASR_MODEL to openai/whisper-tiny converted for faster-whisper")
+    return os.environ["PROSOSEG_TEST_ASR_MODEL"]
+
+
+def beside(audio, name, text=None):
+    (audio.parent / name).write_text(json.dumps(HEARD) if text is None else text, encoding="utf-8")
+    return audio.parent / name
+
+
+def test_the_one_file_with_word_times_is_found(audio):
+    beside(audio, "talk.sentences.json")
+    beside(audio, "talk.part2.json")
+    beside(audio, "talk.info.json", '{"title": "A talk"}')
+    beside(audio, "talk.rttm", "SPEAKER talk 1 0 1 <NA> <NA> a <NA> <NA>")
+    beside(audio, "talk.vtt", "WEBVTT\n\n00:00.000 --> 00:02.000\nThe ferry leaves.\n")
+    assert str(beside(audio, "talk.opus.json")) == resolve_words(audio).source
+    assert str(beside(audio, "talk.json")) == resolve_words(audio).source
+    beside(audio, "talk.ctm", "talk 1 0 1 hi")
+    with pytest.raises(
+        InputError, match=r"several timing files \(talk.ctm, talk.json\); choose one with --words"
+    ):
+        resolve_words(audio)
+
+
+def test_a_broken_file_beside_the_audio_is_reported_not_passed_over(audio):
+    beside(audio, "talk.json", '{"text": "Hello."}')
+    with pytest.raises(InputError, match=r"talk\.json: has no word times"):
+        resolve_words(audio)
+
+
+def test_the_users_language_wins():
+    result = {"language": "en", "words": HEARD}
+    assert resolve_words(None, result, language="Mandarin").language == "zh"
+    with pytest.raises(ProsoSegError, match="is not a language"):
+        resolve_words(None, result, language="elvish")
+
+
+def test_a_transcript_takes_the_times_of_what_was_heard(audio):
+    text = beside(audio, "talk.txt", "“The ferry leaves at six.”\r\nGo!\r\n")
+    saved = audio.parent / "kept.json"
+    timed = resolve_words(audio, HEARD, transcript=text, save_words=saved)
+    assert timed.texts == ["“The", "ferry", "leaves", "at", "six.”", "Go!"]
+    assert [word[1:3] for word in timed.words] == [word[1:] for word in HEARD]
+    assert read_words(saved).words == timed.words
+
+
+def test_a_chinese_transcript_is_timed_by_character(audio):
+    timed = resolve_words(
+        audio, [("我們", 0, 1), ("用", 1, 2), ("派森", 2, 3)], transcript=beside(audio, "t", "我们用Python。")
+    )
+    assert [word[:3] for word in timed.words] == [
+        ("我", 0, 0.5),
+        ("们", 0.5, 1),
+        ("用", 1, 2),
+        ("Python。", 2, 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("Some other words entirely.", "right text"), ("go " * 99, "99 words")]
+)
+def test_the_wrong_transcript_is_refused(text, cause, audio):
+    with pytest.raises(InputError, match=cause):
+        resolve_words(audio, HEARD, transcript=beside(audio, "talk.txt", text))
+
+
+def test_saving_never_overwrites_an_input(audio):
+    words = beside(audio, "mine.json")
+    with pytest.raises(InputError, match="also an input"):
+        resolve_words(audio, words, save_words=words)
+    assert json.loads(words.read_text()) == [list(word) for word in HEARD]
+
+
+def test_without_the_extra_the_message_says_how_to_install_it(audio, monkeypatch):
+    monkeypatch.setitem(sys.modules, "faster_whisper", None)
+    with pytest.raises(InputError, match=r"pip install 'prososeg\[asr\]'"):
+        resolve_words(audio, save_words=audio.with_suffix(".json"))
+    assert list(audio.parent.iterdir()) == [audio]
+
+
+def test_long_audio_is_cut_in_a_pause_and_nothing_is_lost():
+    samples = np.ones(45 * 16000, dtype=np.float32)
+    samples[int(18.5 * 16000) : 19 * 16000] = 0
+    parts = list(windows(np.array_split(samples, 7), size=20 * 16000))
+    assert [start for start, _ in parts][:2] == [0, 18.75]
+    assert np.array_equal(np.concatenate([part for _, part in parts]), samples)
+
+
+def test_audio_alone_is_recognised_and_saved_for_next_time(audio, model):
+    heard = resolve_words(audio, asr_model=model, save_words=audio.with_suffix(".json"))
+    assert heard.language == "en"
+    assert shared_share(read_words(EXAMPLE / "talk.TextGrid").texts, heard.texts) > 0.85
+    again = resolve_words(audio, asr_model="not needed", save_words=audio.with_suffix(".json"))
+    assert again.words == heard.words
+
+
+def test_audio_and_a_transcript_need_no_aligner(audio, model):
+    timed = resolve_words(audio, transcript=EXAMPLE / "talk.txt", asr_model=model, language="en")
+    assert join_words(timed.texts) == " ".join((EXAMPLE / "talk.txt").read_text().split())
+    assert np.median(np.abs(timed.ends - read_words(EXAMPLE / "talk.TextGrid").ends)) < 0.2
+
+
+def test_silence_and_a_folder_that_is_no_model(audio, model):
+    assert resolve_words((np.zeros(32000), 16000), asr_model=model).words == ()
+    with pytest.raises(InputError, match="ct2-transformers-converter"):
+        resolve_words(audio, asr_model=audio.parent)

@@ -1,0 +1,372 @@
+"""Each tool's layouts, written out small. All say "Hi there." from 0.5 to 0.9 and from 1 to 1.4 seconds."""
+
+import copy
+import json
+from collections import namedtuple
+from dataclasses import dataclass
+from datetime import timedelta
+from types import SimpleNamespace
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from prososeg.errors import InputError
+from prososeg.inputs import language_code, read_words
+from prososeg.transcript import Word
+
+pytestmark = pytest.mark.filterwarnings("error::prososeg.errors.ProsoSegWarning")
+ROWS = [("Hi", 0.5, 0.9), ("there.", 1.0, 1.4)]
+
+
+def items(text="word", start="start", end="end", time=float, spell=str, **more):
+    return [{text: spell(word), start: time(a), end: time(b), **more} for word, a, b in ROWS]
+
+
+def spaced(word):
+    return f" {word}"
+
+
+def bare(word):
+    return word.rstrip(".")
+
+
+def ms(time):
+    return round(time * 1000)
+
+
+def lasting(text, start, duration, unit, spell=str):
+    return [
+        {text: spell(word), start: round(a * unit), duration: round((b - a) * unit)} for word, a, b in ROWS
+    ]
+
+
+def with_content(time, **more):
+    words = [
+        {"start_time": time(a), "end_time": time(b), "alternatives": [{"content": bare(w)}], **more}
+        for w, a, b in ROWS
+    ]
+    return [*words, {"type": "punctuation", "alternatives": [{"content": "."}]}]
+
+
+def token(text, start, end):
+    return {"text": text, "offsets": {"from": start, "to": end}}
+
+
+def google(words, **more):
+    return {"alternatives": [{"transcript": "Hi there.", "words": words}], **more}
+
+
+TOKENS = [
+    token("[_BEG_]", 0, 0),
+    token(" Hi", 500, 900),
+    token(" the", 1000, 1200),
+    token("re", 1200, 1400),
+    token(".", 1400, 2000),
+]
+GOOGLE_V1 = items("word", "startTime", "endTime", "{}s".format)
+GOOGLE_V2 = {"results": [google(items("word", "startOffset", "endOffset", "{}s".format))]}
+DEEPGRAM = {"alternatives": [{"words": items("punctuated_word", word="x")}]}
+AZURE = {"NBest": [{"Display": "Hi there.", "Words": lasting("Word", "Offset", "Duration", 1e7, bare)}]}
+LAYOUTS = {
+    "whisper": {"segments": [{"text": " Hi there.", "start": 0, "words": items(spell=spaced)}]},
+    "whisper segments alone": [{"text": " Hi there.", "start": 0, "words": items(spell=spaced)}],
+    "whisper-timestamped": {"segments": [{"text": " Hi there.", "words": items("text")}]},
+    "whisperx": {"segments": [{"words": items()}], "word_segments": items()},
+    "whisper.cpp tokens": {"transcription": [{**token(" Hi there.", 0, 2000), "tokens": TOKENS}]},
+    "whisper.cpp one token a segment": {"transcription": TOKENS},
+    "openai": {"text": "Hi there.", "segments": [{"text": "Hi there."}], "words": items(spell=bare)},
+    "hugging face": {
+        "text": "Hi there.",
+        "chunks": [{"text": f" {w}", "timestamp": [a, b]} for w, a, b in ROWS],
+    },
+    "vosk": [
+        {"partial": "hi", "partial_result": items()[:1]},
+        {"result": items(), "text": "x"},
+        {"text": ""},
+    ],
+    "vosk alternatives": {"alternatives": [{"text": "x", "result": items()}, {"text": "y", "result": []}]},
+    "vosk-transcriber": {
+        "monologues": [{"speaker": {"id": "unknown", "name": None}, "terms": items("text")}]
+    },
+    "funasr": [{"key": "a", "text": "Hi there.", "timestamp": [[500, 900], [1000, 1400]]}],
+    "funasr server": {
+        "is_final": False,
+        "mode": "offline",
+        "text": "Hi there.",
+        "timestamp": "[[500,900],[1000,1400]]",
+    },
+    "sensevoice": [
+        {
+            "key": "a",
+            "text": "<|en|>Hi there.",
+            "words": ["Hi", "there", "."],
+            "timestamp": [[500, 900], [1000, 1400], [1400, 1460]],
+        }
+    ],
+    "deepgram": {"results": {"channels": [DEEPGRAM], "utterances": [{"words": items()}]}},
+    "deepgram live": [
+        {"is_final": False, "channel": DEEPGRAM},
+        {"is_final": True, "channel": DEEPGRAM},
+        {"type": "Metadata"},
+    ],
+    "assemblyai": {
+        "audio_url": "a",
+        "words": items("text", time=ms),
+        "utterances": [{"words": items("text", time=ms)}],
+    },
+    "assemblyai sentences": {"sentences": [{"text": "Hi there.", "words": items("text", time=ms)}]},
+    "assemblyai streaming": [
+        {"type": "Turn", "end_of_turn": True, "words": items("text", time=ms, spell=str.lower)},
+        {"type": "Turn", "end_of_turn": True, "words": items("text", time=ms)},
+    ],
+    "aws": {"results": {"transcripts": [{}], "items": with_content(str)}},
+    "aws channels": {
+        "results": {"transcripts": [{}], "channel_labels": {"channels": [{"items": with_content(str)}]}}
+    },
+    "aws call analytics": {
+        "Transcript": [{"Items": items("Content", "BeginOffsetMillis", "EndOffsetMillis", ms)}]
+    },
+    "aws streaming": {
+        "Transcript": {
+            "Results": [
+                {"IsPartial": False, "Alternatives": [{"Items": items("Content", "StartTime", "EndTime")}]}
+            ]
+        }
+    },
+    "google v1 operation": {
+        "done": True,
+        "response": {"results": [google(GOOGLE_V1), {"alternatives": [{}]}]},
+    },
+    "google diarised": {"results": [google(GOOGLE_V1[:1]), google(GOOGLE_V1[1:]), google(GOOGLE_V1)]},
+    "google v2 batch": {
+        "results": {"gs://b/talk.wav": {"transcript": GOOGLE_V2, "inlineResult": {"transcript": GOOGLE_V2}}}
+    },
+    "azure sdk": [{"RecognitionStatus": "Success", **AZURE}, {"RecognitionStatus": "EndOfDictation"}],
+    "azure v2": {"AudioFileResults": [{"SegmentResults": [AZURE]}]},
+    "azure mono in stereo": {"recognizedPhrases": [{"channel": 0, **AZURE}, {"channel": 1, **AZURE}]},
+    "azure display words": {
+        "recognizedPhrases": [
+            {"nBest": [{"displayWords": lasting("displayText", "offsetInTicks", "durationInTicks", 1e7)}]}
+        ]
+    },
+    "azure fast": {
+        "phrases": [
+            {
+                "offsetMilliseconds": 0,
+                "words": lasting("text", "offsetMilliseconds", "durationMilliseconds", 1e3),
+            }
+        ]
+    },
+    "speechmatics": {"results": with_content(float, type="word")},
+    "speechmatics real time": [
+        {"message": m, "results": with_content(float)} for m in ("AddPartialTranscript", "AddTranscript")
+    ],
+    "rev.ai": {
+        "monologues": [
+            {"elements": [*items("value", "ts", "end_ts", spell=bare), {"value": "."}, {"value": " "}]}
+        ]
+    },
+    "elevenlabs": {
+        "transcripts": [
+            {"words": [{"text": "(music)", "start": 0, "end": 0.4, "type": "audio_event"}, *items("text")]}
+        ]
+    },
+    "gentle": {
+        "transcript": "Hi there.",
+        "words": [*items(spell=bare, case="success"), {"case": "not-found-in-transcript"}],
+    },
+    "mfa": {"tiers": {"words": {"type": "interval", "entries": [[a, b, word] for word, a, b in ROWS]}}},
+    "prososeg": {
+        "language": None,
+        "sentences": [{"text": "Hi there.", "confidence": 1, "words": items("text")}],
+    },
+    "records": items("text"),
+    "records in milliseconds": items(time=ms),
+    "rows": ROWS,
+    "rows with times first": [(a, b, word) for word, a, b in ROWS],
+    "columns": {"word": ["Hi", "there."], "start": [0.5, 1], "end": [0.9, 1.4]},
+}
+
+
+def rows(source, **options):
+    return [word[:3] for word in read_words(source, **options).words]
+
+
+def speakers(source, **options):
+    return [word.speaker for word in read_words(source, **options).words]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_from_a_file_and_from_memory(layout, tmp_path):
+    path = tmp_path / "talk.json"
+    path.write_text(json.dumps(LAYOUTS[layout]))
+    assert rows(path) == rows(LAYOUTS[layout]) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_json_lines_as_windows_saves_them(encoding, tmp_path):
+    path = tmp_path / "talk.txt"
+    path.write_text("\r\n".join(map(json.dumps, LAYOUTS["vosk"])), encoding=encoding)
+    assert rows(path) == ROWS
+
+
+def test_objects_in_memory():
+    @dataclass
+    class Segment:
+        start: float
+        text: str
+        words: list
+
+    class Message:
+        def model_dump(self):
+            return LAYOUTS["openai"]
+
+    Piece = namedtuple("Piece", "start end word probability")
+    segments = [
+        Segment(0, " Hi there.", [Piece(np.float64(a), b, f" {w}", np.float32(0.5)) for w, a, b in ROWS])
+    ]
+    transcript = read_words((iter(segments), SimpleNamespace(language="en", duration=2)))
+    assert (transcript.language, transcript.words[0]) == ("en", Word("Hi", 0.5, 0.9, None, 0.5))
+    durations = items("word", "start_time", "end_time", lambda time: timedelta(seconds=time))
+    for source in [
+        iter(segments),
+        Message(),
+        SimpleNamespace(json_response=LAYOUTS["assemblyai"]),
+        SimpleNamespace(json=json.dumps(AZURE)),
+        SimpleNamespace(results=[google(durations)]),
+        [json.dumps(result) for result in LAYOUTS["vosk"]],
+        json.dumps(LAYOUTS["whisper"]),
+        [Word(*row) for row in ROWS],
+        pl.DataFrame(items()),
+    ]:
+        assert rows(source) == ROWS
+
+
+def test_a_pandas_frame():
+    assert rows(pytest.importorskip("pandas").DataFrame(items(speaker=None))) == ROWS
+
+
+def test_latin_words_inside_chinese_stay_whole():
+    def texts(text, pieces):
+        words = [{"word": piece, "start": index, "end": index + 1} for index, piece in enumerate(pieces)]
+        return read_words({"segments": [{"text": text, "words": words}]}).texts
+
+    assert texts("我用Python写", ["我", "用", "Py", "thon", "写"]) == ["我", "用", "Python", "写"]
+    assert texts("用 big data", "用bigdata") == ["用", "big", "data"]
+
+
+def test_whisper_cpp_cuts_a_character_between_tokens(tmp_path):
+    text = json.dumps(
+        {"transcription": [token("你@", 0, 200), token("#", 200, 400), token("吗", 400, 600)]},
+        ensure_ascii=False,
+    )
+    path = tmp_path / "talk.json"
+    path.write_bytes(text.encode().replace(b"@", "好".encode()[:2]).replace(b"#", "好".encode()[2:]))
+    assert rows(path) == [("你好", 0, 0.4), ("吗", 0.4, 0.6)]
+
+
+def test_funasr_speakers_and_mixed_scripts():
+    sentences = [
+        {"text": "用Python。", "timestamp": [[0, 200], [200, 700]], "spk": 0},
+        {"text": "好。", "timestamp": [[900, 1100]], "spk": 1},
+    ]
+    results = [
+        {"key": "other", "text": "不", "timestamp": [[0, 1]]},
+        {"key": "talk", "sentence_info": sentences},
+    ]
+    words = read_words(results, audio_name="talk.wav").words
+    assert [word[:4] for word in words] == [
+        ("用", 0, 0.2, "0"),
+        ("Python。", 0.2, 0.7, "0"),
+        ("好。", 0.9, 1.1, "1"),
+    ]
+
+
+def test_channels_are_speakers_and_one_can_be_picked():
+    channels = [{"alternatives": [{"words": [word]}]} for word in items(speaker=0)]
+    result = {"results": {"channels": channels}}
+    assert len(set(speakers(result))) == 2
+    assert rows(result, channel=2) == ROWS[1:]
+    with pytest.raises(InputError, match="no words on channel 3"):
+        read_words(result, channel=3)
+
+
+def test_a_segment_that_whisperx_could_not_align_keeps_its_words():
+    segments = [{"words": items()}, {"start": 3, "end": 4, "text": " 20 30.", "words": []}]
+    assert rows({"segments": segments}, warn=False)[2:] == [("20", 3, 3.7), ("30.", 3.7, 4)]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ({"text": "Hi there."}, "word_timestamps"),
+        ([{"start": 0, "end": 9, "text": " Hi there, all.", "words": None}], "word_timestamps"),
+        ({"chunks": [{"text": " Hi there, all.", "timestamp": (0, 2)}]}, "return_timestamps"),
+        ({"transcription": [token("今天的天气非常好", 0, 2000)]}, "output-json-full"),
+        ({"results": [google([])]}, "enableWordTimeOffsets"),
+        ({"RecognitionStatus": "Success", "DisplayText": "Hi."}, "wordLevelTimestampsEnabled"),
+        ({"text": "你好吗", "timestamp": [[0, 1]]}, "1 timestamps for 3 words"),
+        (["Hi", "there"], "no word times"),
+        ({"status": "error", "error": "Download failed", "words": None}, "Download failed"),
+        ({"name": "settings"}, "no timed words"),
+        (items(time=lambda time: "soon"), "'soon' is not a time"),
+        (
+            [(word, index * 8000, index * 8000 + 6000) for index, word in enumerate("abc")],
+            "seconds or milliseconds",
+        ),
+        ([{"result": [{"word": w, "start": t, "end": t + 1} for t in (0, 30)]} for w in "ab"], "start again"),
+        ("[" * 100_000 + "]" * 100_000, "64 levels"),
+        ("[" * 70 + "]" * 70, "64 levels"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_refusals_name_the_cause(source, cause):
+    with pytest.raises(InputError, match=cause):
+        read_words(source)
+
+
+@pytest.mark.parametrize("source", [[], {"text": "", "segments": []}, {"text": ""}, {"results": []}])
+def test_silence_has_no_words(source):
+    assert rows(source) == []
+
+
+def test_language_names_and_tags():
+    names = ["english", "en-US", "eng", "cmn-Hans-CN", "zh_TW", "fil", "Arabic", "ceb", "auto", "und", None]
+    assert list(map(language_code, names)) == [
+        "en",
+        "en",
+        "en",
+        "zh",
+        "zh",
+        "tl",
+        "ar",
+        "ceb",
+        None,
+        None,
+        None,
+    ]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(list(LAYOUTS)), st.lists(st.integers(0, 20), min_size=1, max_size=8), st.data())
+def test_a_damaged_result_is_read_or_refused(layout, steps, data):
+    parent = damaged = json.loads(json.dumps([LAYOUTS[layout]]))
+    key = 0
+    for step in steps:
+        if isinstance(child := parent[key], dict | list) and child:
+            parent, key = (
+                child,
+                list(child if isinstance(child, dict) else range(len(child)))[step % len(child)],
+            )
+    parent[key] = copy.deepcopy(
+        data.draw(st.sampled_from([None, [], {}, [[]], [{}], "", "x", -1, 1e300, 10**400, True]))
+    )
+    try:
+        words = read_words(damaged[0] if isinstance(damaged[0], dict | list) else damaged, warn=False).words
+    except InputError as error:
+        assert "\n" not in str(error)
+    else:
+        assert all(isinstance(word.text, str) and 0 <= word.start < word.end for word in words)

@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prososeg.transcript.text import ends_sentence, join_words, split_sentences, split_words
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        (["Hello,", "world."], "Hello, world."),
+        (["我", "用", "machine", "learning", "工作。"], "我用machine learning工作。"),
+        (["好,", "Python", "“很", "好”"], "好,Python“很好”"),
+        (["今日", "は", "晴れ。"], "今日は晴れ。"),
+        (["오늘", "날씨"], "오늘 날씨"),
+        (["مرحبا", "بكم؟"], "مرحبا بكم؟"),
+        ([], ""),
+    ],
+)
+def test_words_join_as_their_script_demands(words, text):
+    assert join_words(words) == text
+
+
+@pytest.mark.parametrize(
+    ("word", "following", "expected"),
+    [
+        ("home.", "Then", True),
+        ("home.", "then", True),
+        ("home,", "Then", False),
+        ("Dr.", "Lee", False),
+        ("3.5", "Then", False),
+        ("J.", "Smith", False),
+        ("I.", "Then", True),
+        ("U.S.", "army", False),
+        ("etc.", "Then", True),
+        ("No.", "5", False),
+        ("no.", "it", True),
+        ('"Why?"', "he", False),
+        ('"Why?"', "He", True),
+        ("well...", "maybe", False),
+        ("呢？——", "是", True),
+        ("كيف؟", None, True),
+    ],
+)
+def test_a_words_own_punctuation(word, following, expected):
+    assert ends_sentence(word, following) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        (
+            "Dr. Lee paid 3.5 million. Was it wise? Yes!",
+            ["Dr. Lee paid 3.5 million.", "Was it wise?", "Yes!"],
+        ),
+        ("the ferry leaves at six\nbring a warm coat along\nthanks", None),
+        ("Alas! it was late.\nWe left.", None),
+        (
+            "The ferry leaves at\nsix. Bring a coat and\na hat.\n\nThe End",
+            ["The ferry leaves at six.", "Bring a coat and a hat.", "The End"],
+        ),
+        ("One. Two.\r\nThree. Four.", ["One.", "Two.", "Three.", "Four."]),
+        ("他说：“走吧。”我们就走了！好吗", ["他说：“走吧。”", "我们就走了！", "好吗"]),
+        ("« Quoi ? » Il part.", ["« Quoi ? »", "Il part."]),
+    ],
+)
+def test_prose_and_lines_are_told_apart(text, sentences):
+    assert split_sentences(text) == (sentences or text.splitlines())
+
+
+@given(st.text("aB.?\"' \n好。“”-ก็", max_size=40))
+def test_splitting_loses_no_character(text):
+    for parts in (split_sentences(text), split_words(text)):
+        assert "".join("".join(parts).split()) == "".join(text.split())
