@@ -2,14 +2,17 @@
 
 import dataclasses
 import itertools
+import warnings
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 import numpy as np
 
 from prososeg.audio import Contours
-from prososeg.errors import ProsoSegError
+from prososeg.errors import ProsoSegError, ProsoSegWarning
+from prososeg.speakers.finding import find_speakers
 from prososeg.transcript import Interval, Transcript, Word
+from prososeg.transcript.text import ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
 
@@ -37,9 +40,14 @@ def assign_speakers(
     elif any(word.speaker is not None for word in words):
         speakers = _without_flicker(words, _filled(words))
     elif contours is not None:
-        speakers = ["S1"] * len(words)
+        numbers = find_speakers(transcript, contours, num_speakers).tolist()
+        names = {number: f"S{place}" for place, number in enumerate(dict.fromkeys(numbers), 1)}
+        speakers = [names[number] for number in numbers]
     else:
         return transcript
+    if num_speakers and (count := len(set(speakers))) != num_speakers:
+        message = f"{transcript.source}: the words have {count} speaker(s), not the {num_speakers} asked for"
+        warnings.warn(message, ProsoSegWarning, stacklevel=2)
     labelled = (Word(*word[:3], speaker, *word[4:]) for word, speaker in zip(words, speakers, strict=True))
     return dataclasses.replace(transcript, words=tuple(labelled))
 
@@ -51,14 +59,19 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
     best = np.full(len(starts), -np.inf)
     owners = np.zeros(len(starts), np.intp)
     ordered = sorted(turns, key=attrgetter("start"))
-    silence_ends = [turn.start for turn in ordered[1:]] + [np.inf]
+    openings = np.array([*(turn.start for turn in ordered), np.inf])
+    closings = np.sort([-np.inf, *(turn.end for turn in ordered)])
     for index, turn in enumerate(ordered):  # where turns overlap, the one that began first keeps ties
-        first = np.searchsorted(latest_ends, ordered[index - 1].end if index else -np.inf)
-        first = min(first, np.searchsorted(latest_ends, turn.start))
-        near = slice(first, np.searchsorted(starts, max(turn.end, silence_ends[index]), side="right"))
+        # A turn can claim words only as far as its neighbours on either side.
+        since = closings[closings.searchsorted(turn.start) - 1]
+        until = openings[openings.searchsorted(turn.end, side="right")]
+        near = slice(latest_ends.searchsorted(since), starts.searchsorted(until, side="right"))
         overlap = np.minimum(ends[near], turn.end) - np.maximum(starts[near], turn.start)  # or minus the gap
         owners[near][overlap > best[near]] = index
         best[near] = np.maximum(best[near], overlap)
+    if (outside := np.count_nonzero(best < 0)) > len(best) / 2:
+        message = f"{transcript.source}: {outside} of {len(best)} words lie outside the speaker turns given"
+        warnings.warn(f"{message}; are they for this recording?", ProsoSegWarning, stacklevel=3)
     return [ordered[owner].label for owner in owners.tolist()]
 
 
@@ -84,7 +97,8 @@ def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
             before, word, after = words[index - 1 : index + 2]
             gaps = word.start - before.end, after.start - word.end
             is_simultaneous = min(gaps) < -0.01  # one voice cannot overlap itself
-            if min(gaps) < _TURN_PAUSE and not is_simultaneous:
+            is_sentence = ends_sentence(before.text, word.text) and ends_sentence(word.text, after.text)
+            if min(gaps) < _TURN_PAUSE and not is_simultaneous and not is_sentence:
                 speakers[index] = speakers[index - 1]
     return speakers
 
