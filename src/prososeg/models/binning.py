@@ -1,6 +1,5 @@
 """Turning features into small integers, once, for any number of trainings on subsets of them."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -31,7 +30,7 @@ LAYOUT = np.dtype(
 
 class _Coded(NamedTuple):
     test: Test
-    values: Sequence[float | str]
+    values: Column
     codes: NDArray[np.unsignedinteger]
 
 
@@ -45,7 +44,7 @@ class Binned:
 
     names: list[str]
     tests: list[Test]
-    values: list[Sequence[float | str]]
+    values: list[Column]
     layout: NDArray[np.void]
     narrow: NDArray[np.uint8]
     wide: NDArray[np.uint32]
@@ -115,7 +114,7 @@ def _code_numbers(column: Column, max_bins: int | None) -> _Coded:
     padded[1 : len(edges) + 1] = edges
     codes = np.zeros(len(column), np.uint32)
     _search(padded, column, codes)
-    return _Coded("at_least", edges.tolist(), codes.astype(np.min_scalar_type(len(edges)))[np.newaxis])
+    return _Coded("at_least", edges, codes.astype(np.min_scalar_type(len(edges)))[np.newaxis])
 
 
 @kernel
@@ -142,4 +141,4 @@ def _code_tokens(column: Column) -> _Coded:
         for row, text in enumerate(texts):
             codes[: len(text), row] = [numbers.setdefault(token, len(numbers)) for token in text]
     # A feature that is always missing still needs a question: one that no example says yes to.
-    return _Coded(test, [token for token in numbers if token is not None] or [""], codes)
+    return _Coded(test, np.array(list(numbers)[1:] or [""], dtype=object), codes)

@@ -24,6 +24,7 @@ _CHUNK = 8192  # examples reweighted at a time, to stay in the processor's cache
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.unsignedinteger]
+Lines = NDArray[np.int64]
 
 
 def boost(
@@ -38,11 +39,11 @@ def boost(
     choices, outputs = np.zeros((rounds, 2), np.int64), np.zeros((rounds, 3))
     buffers = np.empty(_CHUNK, np.uint8), np.empty(_CHUNK + 1, np.uint32), np.empty(_CHUNK)
     sums = np.empty((3, layout["size"].max()))
+    codes = data.narrow, data.wide, layout, _lines(layout[~layout["wide"]]), _lines(layout[layout["wide"]])
     done = 0
     while done < rounds:
         histograms, scales = np.zeros(data.counts.shape), np.ones(2)
         state = weights, scales, histograms
-        codes = data.narrow, data.wide, layout
         done += _run_rounds(
             codes,
             data.counts,
@@ -61,9 +62,16 @@ def boost(
     for (position, code), (missing, no, yes) in zip(choices.tolist(), outputs.tolist(), strict=True):
         index = indices[position]
         stumps.append(
-            Stump(data.names[index], data.tests[index], data.values[index][code - 1], missing, no, yes)
+            Stump(data.names[index], data.tests[index], data.values[index].item(code - 1), missing, no, yes)
         )
     return stumps
+
+
+def _lines(layout: NDArray[np.void]) -> Lines:
+    """For each matrix row that these features have, its number and its feature's offset."""
+    features = layout[["first_row", "end_row", "offset"]].tolist()
+    lines = [(row, offset) for first, end, offset in features for row in range(first, end)]
+    return np.array(lines, np.int64).reshape(-1, 2)
 
 
 @kernel
@@ -81,10 +89,8 @@ def _run_rounds(
     """Boost until `choices` is full or a scale has drifted too far; return the rounds done."""
     layout = codes[2]
     weights, scales, histograms = state
-    negative_total, positive_total = (
-        _fill(codes, weights, limits[0], limits[1], histograms[0], buffers),
-        _fill(codes, weights, limits[1], limits[2], histograms[1], buffers),
-    )
+    negative_total = _fill(codes, weights, limits[0], limits[1], histograms[0], buffers)
+    positive_total = _fill(codes, weights, limits[1], limits[2], histograms[1], buffers)
     for done in range(len(choices)):
         unit = 2 * math.sqrt(scales[0] * scales[1])
         position, code = _best_stump(layout, histograms, negative_total, positive_total, _MARGIN / unit, sums)
@@ -206,7 +212,7 @@ def _reweight(
     buffers: Any,
 ) -> None:
     """Change the weights of one class's examples outside the largest block, by a share for each block."""
-    narrow, wide, layout = codes
+    narrow, wide, layout, _, _ = codes
     feature = layout[position]
     blocks, rows, deltas = buffers
     missing, no, yes = changes
@@ -245,17 +251,31 @@ def _assign_blocks(matrix: Codes, feature: Any, code: int, first: int, blocks: N
 
 @kernel
 def _add_to_features(codes: Any, rows: NDArray[np.uint32], deltas: Floats, histogram: Floats) -> None:
-    narrow, wide, layout = codes
-    for feature in layout:
-        own = histogram[feature.offset :]
-        for matrix_row in range(feature.first_row, feature.end_row):
-            if feature.wide:
-                _add(wide[matrix_row], rows, deltas, own)
-            else:
-                _add(narrow[matrix_row], rows, deltas, own)
+    narrow, wide, _, narrow_lines, wide_lines = codes
+    _add(narrow, narrow_lines, rows, deltas, histogram)
+    _add(wide, wide_lines, rows, deltas, histogram)
 
 
 @kernel
-def _add(line: Codes, rows: NDArray[np.uint32], deltas: Floats, histogram: Floats) -> None:
-    for index in range(len(rows)):
-        histogram[line[rows[index]]] += deltas[index]
+def _add(matrix: Codes, lines: Lines, rows: NDArray[np.uint32], deltas: Floats, histogram: Floats) -> None:
+    """Four lines go together where they can, so that adding to a much-used bin holds nothing up."""
+    fours = len(lines) - len(lines) % 4
+    for at in range(0, fours, 4):
+        a, b, c, d = lines[at], lines[at + 1], lines[at + 2], lines[at + 3]
+        codes_a, codes_b, codes_c, codes_d = matrix[a[0]], matrix[b[0]], matrix[c[0]], matrix[d[0]]
+        sums_a, sums_b, sums_c, sums_d = (
+            histogram[a[1] :],
+            histogram[b[1] :],
+            histogram[c[1] :],
+            histogram[d[1] :],
+        )
+        for index in range(len(rows)):
+            row, delta = rows[index], deltas[index]
+            sums_a[codes_a[row]] += delta
+            sums_b[codes_b[row]] += delta
+            sums_c[codes_c[row]] += delta
+            sums_d[codes_d[row]] += delta
+    for at in range(fours, len(lines)):
+        line, sums = matrix[lines[at, 0]], histogram[lines[at, 1] :]
+        for index in range(len(rows)):
+            sums[line[rows[index]]] += deltas[index]

@@ -42,6 +42,8 @@ def write_boostexter(table: pl.DataFrame, names: Path, recipe: str) -> None:
         if "split" in table.columns
         else pl.repeat("train", len(table), eager=True)
     )
+    if others := set(splits.unique()) - set(SUFFIXES):
+        raise InputError(names, f"BoosTexter has files for train, dev and test, but not for {min(others)!r}")
     with contextlib.ExitStack() as stack:
         for split, suffix in SUFFIXES.items():
             path, rows = names.with_suffix(suffix), table.filter(splits == split)

@@ -104,7 +104,7 @@ def study_languages(examples: Examples, steps: int = 7) -> list[LanguageStudy]:
             warnings.warn(f"{examples.source}: left out {code}: {error.cause}", ProsoSegWarning, 2)
         else:
             studies.append(_study(code, rows, folds, protocol, steps))
-    return studies
+    return sorted(studies, key=lambda study: study.name)
 
 
 def transfer(source: LanguageStudy, target: LanguageStudy) -> Blocks:

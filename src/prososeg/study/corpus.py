@@ -2,13 +2,11 @@
 
 import dataclasses
 import functools
-import os
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -20,17 +18,16 @@ from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import FeatureSettings, PhoneStatistics, Speech, extract, prepare_speech
 from prososeg.files import StrPath
 from prososeg.inputs import Recording, language_code, read_manifest, read_reference, read_turns, resolve_words
+from prososeg.inputs.neighbours import timing_file_beside
 from prososeg.models.ensemble import Column
 from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import frame_of, word_columns
-from prososeg.progress import track
 from prososeg.study.cache import cache_folder, cached, code_digest, digest, file_digest
 from prososeg.study.examples import LABEL, ORIGIN
+from prososeg.study.pool import each_recording
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import reference_boundaries, shared_share
 
-T = TypeVar("T")
-R = TypeVar("R")
 Timings = Literal["words", "recognised"]
 Labels = NDArray[np.bool_]
 
@@ -67,6 +64,9 @@ def recordings_of(
     recordings = read_manifest(manifest)
     languages = [language_code(language) or language for language in languages]
     known = sorted({recording.language for recording in recordings if recording.language})
+    if len(languages) == 1 and not known:  # the user is saying what the recordings do not
+        known = languages
+        recordings = [dataclasses.replace(recording, language=known[0]) for recording in recordings]
     for language in languages:
         if language not in known:
             raise InputError(manifest, f"has no language {language!r}; it has {', '.join(known) or 'none'}")
@@ -90,15 +90,6 @@ def require_references(recordings: Sequence[Recording], manifest: StrPath) -> No
             f"{lacking[0]} has no reference sentences ({len(lacking)} recordings have none); "
             "give each a punctuated transcript",
         )
-
-
-def each_recording(function: Callable[[T], R], items: Sequence[T], description: str) -> Iterator[R]:
-    """`map` on all cores, under a progress bar."""
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        yield from track(pool.map(function, items), description, len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def load_recording(
@@ -149,11 +140,11 @@ def corpus_table(
     """
 
     def compute() -> tuple[pl.DataFrame, Recipe]:
-        transcripts = [_transcript(recording, reading) for recording in track(recordings, "Reading words")]
+        transcripts = each_recording(lambda recording: _transcript(recording, reading), recordings, "Reading")
         pairs = list(zip(recordings, transcripts, strict=True))
         training = [transcript for recording, transcript in pairs if recording.split in ("train", None)]
         recipe = Recipe(settings, reading.pitch_range, PhoneStatistics.fit(training or transcripts))
-        parts = list(each_recording(lambda pair: _rows(*pair, reading, recipe), pairs, "Measuring"))
+        parts = each_recording(lambda pair: _rows(*pair, reading, recipe), pairs, "Measuring")
         table = frame_of({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
         return table.with_columns(pl.col(LABEL).cast(pl.Int8)), recipe
 
@@ -206,6 +197,7 @@ def _rows(
     recording: Recording, transcript: Transcript, reading: Reading, recipe: Recipe
 ) -> dict[str, Column]:
     speech = load_speech(recording, reading, transcript)
+    recording = dataclasses.replace(recording, language=recording.language or transcript.language)
     origin = {
         name: np.full(len(speech), value, object)
         for name, value in zip(ORIGIN, _origin(recording), strict=True)
@@ -220,22 +212,24 @@ def _origin(recording: Recording) -> tuple[str | None, ...]:
 
 def _files(recording: Recording, reading: Reading) -> tuple[Path | None, ...]:
     turns = recording.speakers if reading.reference_speakers else None
-    return recording.audio, getattr(recording, reading.timings), recording.reference, turns
+    return recording.audio, _words_file(recording, reading.timings), recording.reference, turns
+
+
+def _words_file(recording: Recording, timings: Timings) -> Path | None:
+    return getattr(recording, timings) or (timing_file_beside(recording.audio) if recording.audio else None)
 
 
 def _transcript(recording: Recording, reading: Reading) -> Transcript:
-    words = getattr(recording, reading.timings)
-    if words is not None:
-        return resolve_words(recording.audio, words, language=recording.language)
-    kept = (
-        cache_folder()
-        / f"words/{digest(file_digest(recording.audio), recording.language, reading.asr_model)}.json"
-    )
-    if kept.exists():
-        return resolve_words(recording.audio, kept, language=recording.language)
-    return resolve_words(
-        recording.audio, None, language=recording.language, asr_model=reading.asr_model, save_words=kept
-    )
+    """The timed words. Where there are none they are recognised, and kept in the cache."""
+    language = language_code(recording.language)
+    if words := _words_file(recording, reading.timings):
+        return resolve_words(recording.audio, words, language=language)
+    if recording.audio is None:
+        raise InputError(recording.id, f'has neither audio nor a file in the "{reading.timings}" column')
+    kept = cache_folder() / f"words/{digest(file_digest(recording.audio), language, reading.asr_model)}.json"
+    if not kept.exists():
+        resolve_words(recording.audio, language=language, asr_model=reading.asr_model, save_words=kept)
+    return dataclasses.replace(resolve_words(recording.audio, kept), source=str(recording.audio))
 
 
 def _labels(reference: Path | None, transcript: Transcript) -> Labels:

@@ -57,7 +57,11 @@ class Source:
             if self.is_table
             else [file for recording in self.recordings for file in vars(recording).values()]
         )
-        inputs = [*tables.files_of(self.path), *(file for file in named if isinstance(file, Path))]
+        inputs = [
+            *tables.files_of(self.path),
+            self.path / "manifest.csv",
+            *(file for file in named if isinstance(file, Path)),
+        ]
         for output in filter(None, outputs):
             refuse_overwrite(output, inputs)
 

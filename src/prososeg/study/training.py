@@ -14,8 +14,9 @@ from prososeg.models import Model
 from prososeg.models.binning import MAX_BINS
 from prososeg.models.stumps import StumpModel
 from prososeg.models.tuning import MAX_ROUNDS, calibrate
-from prososeg.study.corpus import Labels, Reading, each_recording, load_recording
+from prososeg.study.corpus import Labels, Reading, load_recording
 from prososeg.study.learner import Learner
+from prososeg.study.pool import each_recording
 from prososeg.study.splits import HELD_OUT_SHARE, Fold, hold_out
 
 Labelled = list[tuple[Speech, Labels]]
@@ -63,9 +64,7 @@ def _load_parts(
     recordings: Sequence[Recording], reading: Reading, manifest: Path
 ) -> tuple[Labelled, Labelled]:
     """The training and development recordings; a development part is drawn if none is given."""
-    loaded = list(
-        each_recording(lambda r: load_recording(r, reading.timings, reading), recordings, "Measuring")
-    )
+    loaded = each_recording(lambda r: load_recording(r, reading.timings, reading), recordings, "Measuring")
     boundaries = np.array([np.count_nonzero(labels[:-1]) for _, labels in loaded])
     is_dev = np.array([recording.split == "dev" for recording in recordings])
     if not is_dev.any():

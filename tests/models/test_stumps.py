@@ -1,0 +1,49 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scripted import EXAMPLE
+
+from prososeg.audio import PitchRange
+from prososeg.errors import ProsoSegError
+from prososeg.extraction import FeatureSettings, PhoneStatistics, load_speech
+from prososeg.models import load_model, save_model
+from prososeg.models.ensemble import Classifier, Stump
+from prososeg.models.stumps import Recipe, StumpModel
+
+
+@pytest.fixture(scope="module")
+def speech():
+    return load_speech(EXAMPLE / "talk.opus", EXAMPLE / "talk.TextGrid")
+
+
+def test_a_model_file_holds_the_whole_model(tmp_path):
+    stumps = (
+        Stump("pause_after", "at_least", 0.25, 0.0, -1.0, 1.0),
+        Stump("next_word", "equals", "1", 0.0, 0.1, 0.2),
+    )
+    recipe = Recipe(FeatureSettings(True), PitchRange(70, 400), PhoneStatistics({"en": {"AA1": (0.1, 0.02)}}))
+    model = StumpModel(Classifier(stumps, 1.5, -0.1, 0.4), recipe)
+    save_model(model, tmp_path / "model")
+    assert load_model(tmp_path / "model") == model
+
+
+def test_cues_add_up_to_the_log_odds(speech):
+    model = load_model("paper")
+    probabilities = model.predict(speech).probabilities
+    log_odds = np.log(probabilities / (1 - probabilities))
+    np.testing.assert_allclose(sum(model.cues(speech).values()), log_odds - log_odds.mean(), atol=1e-4)
+
+
+def test_a_model_of_other_peoples_features_is_refused_for_speech(speech):
+    with pytest.raises(ProsoSegError, match="such as age"):
+        StumpModel(Classifier((Stump("age", "at_least", 30.0, 0, 0, 1),))).predict(speech)
+
+
+def test_applying_a_model_needs_neither_polars_nor_the_booster():
+    code = (
+        "import sys, prososeg; prososeg.segment(words=[{'text': 'a', 'start': 0, 'end': 1}], model='paper');"
+        "sys.exit(any(name in sys.modules for name in ('polars', 'prososeg.models.boosting')))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0

@@ -1,0 +1,71 @@
+import shutil
+
+import pytest
+from toy_corpus import write_corpus
+
+from prososeg.audio import PitchRange
+from prososeg.errors import InputError
+from prososeg.extraction import FeatureSettings
+from prososeg.study import corpus
+from prososeg.study.corpus import Reading, corpus_table, load_recording, recordings_of
+
+
+@pytest.fixture
+def recordings(tmp_path, monkeypatch):
+    monkeypatch.setenv("PROSOSEG_CACHE", str(tmp_path / "cache"))
+    return recordings_of(write_corpus(tmp_path, ["en"]))[:2]
+
+
+@pytest.fixture
+def analysed(monkeypatch):
+    """The names of the files whose audio has been analysed."""
+    names, analyse = [], corpus.analyse
+    monkeypatch.setattr(
+        corpus, "analyse", lambda path, **how: names.append(path.name) or analyse(path, **how)
+    )
+    return names
+
+
+def table_of(recordings, **reading):
+    return corpus_table(recordings, Reading(**reading), FeatureSettings())[0]
+
+
+def test_only_each_recordings_last_word_lacks_a_label(recordings):
+    for (_,), rows in table_of(recordings).group_by("recording"):
+        assert rows["boundary"].is_null().arg_true().to_list() == [len(rows) - 1]
+        assert rows["boundary"].sum() == 11
+
+
+def test_the_cache_follows_content_and_settings(recordings, analysed):
+    first = table_of(recordings)
+    assert table_of(recordings).equals(first)
+    assert len(analysed) == 2
+
+    reference = recordings[0].reference
+    reference.write_text(reference.read_text().replace(".\n", " ", 1))
+    assert table_of(recordings)["boundary"].sum() == first["boundary"].sum() - 1
+    assert len(analysed) == 2
+
+    with recordings[1].audio.open("r+b") as file:
+        file.seek(1000)
+        file.write(bytes(1000))
+    table_of(recordings)
+    assert analysed[2:] == ["en1.wav"]
+    table_of(recordings, pitch_range=PitchRange(100, 300))
+    assert len(analysed) == 5
+
+
+def test_a_damaged_or_unwritable_cache_changes_no_result(recordings, tmp_path):
+    first = table_of(recordings)
+    for entry in (tmp_path / "cache").glob("*/*"):
+        entry.write_bytes(entry.read_bytes()[:3])
+    assert table_of(recordings).equals(first)
+    shutil.rmtree(tmp_path / "cache")
+    (tmp_path / "cache").write_text("a file where the folder should be")
+    assert table_of(recordings).equals(first)
+
+
+def test_another_recordings_reference_is_refused(recordings):
+    recordings[0].reference.write_text("Something else was said here. It has nothing in common.")
+    with pytest.raises(InputError, match=r"en0\.txt.*another recording"):
+        load_recording(recordings[0])
