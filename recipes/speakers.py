@@ -112,7 +112,7 @@ def fit(gathered, steps):
     doubtful = torch.from_numpy(may_be_one_person(keys))
     layers = [
         torch.nn.Linear(*size)
-        for size in [(voices.INPUTS, HIDDEN), (HIDDEN, HIDDEN), (HIDDEN, voices.DIMENSIONS + 1)]
+        for size in [(voices.INPUTS, HIDDEN), (HIDDEN, HIDDEN), (HIDDEN, voices.DIMENSIONS)]
     ]
     model = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)

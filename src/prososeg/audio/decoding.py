@@ -110,7 +110,9 @@ def _opened(path: StrPath) -> Iterator[av.container.InputContainer]:
 def _decode(path: StrPath) -> Iterator[_Block]:
     """Gather a file's frames, which are often 20 ms long, into blocks."""
     with _opened(path) as container:
-        for (rate, _, _), frames in itertools.groupby(_frames(container, path), key=_shape):
+        for (rate, sample_type, _), frames in itertools.groupby(_frames(container, path), key=_shape):
+            if sample_type.startswith("s64"):  # PyAV has no array for these
+                raise InputError(path, "has 64-bit integer samples; save it with 32 bits or fewer")
             queue = av.AudioFifo()
             for frame in frames:
                 frame.pts = None  # or the queue refuses the gaps that real files have
@@ -132,12 +134,14 @@ def _frames(container: av.container.InputContainer, path: StrPath) -> Iterator[a
     for packet in container.demux(container.streams.audio[0]):
         try:
             frames = packet.decode()
-        except av.InvalidDataError:
+        except av.FFmpegError:
             damaged += 1
             frames = [_silence_like(previous)] if previous else []
         for previous in frames:
             yield previous
-    if damaged and previous:
+    if damaged and not previous:
+        raise InputError(path, "cannot be decoded as audio (its track is damaged, or in an unknown codec)")
+    if damaged:
         message = f"{path}: damaged or cut short; {damaged} unreadable packet(s) taken for silence"
         warnings.warn(message, ProsoSegWarning, stacklevel=2)
 

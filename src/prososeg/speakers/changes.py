@@ -10,8 +10,8 @@ from prososeg.transcript.text import ends_sentence
 
 # Minus the log-odds of a change, rounded from counts on the train and dev interviews.
 _SILENCES = (0.0, 0.2, 0.4, 0.65, 1.0, 1.5)  # seconds
-_COSTS = (6.0, 4.5, 3.0, 1.5, 0.7, 0.5)
-_AT_SENTENCE_END = 0.6  # times the cost
+_COSTS = (7.0, 5.0, 3.2, 1.5, 0.7, 0.5)
+_AT_SENTENCE_END = 0.8  # times the cost
 _INSIDE_SENTENCE = 2.5  # added to it
 _PUNCTUATED_WITHIN = 40  # words either side; recognisers stop punctuating in mid-file
 

@@ -31,10 +31,11 @@ _HALF_RELIABLE = 15.0  # rows; more of one phrase soon says little that is new
 _MOST_CLUSTERS = 64
 _USUAL_VARIANCE = 0.004  # of one speaker's phrases, in each dimension
 _USUAL_VARIANCE_PHRASES = 150.0  # its weight against the recording's own phrases
-_CAUTIOUS, _FINAL = 0.15, 0.3  # the weight of a word's voice against the cost of a change
+_CAUTIOUS, _FINAL = 0.15, 0.35  # the weight of a word's voice against the cost of a change
 _FEW_PHRASES = 7.5
+_SMALL_SHARE = 0.01  # the longer a recording, the more odd phrases it has
 _SHORT_TURN = 30.0  # rows
-_APART = 0.76
+_APART = 0.75  # the separation from which two clusters are two people
 
 
 def find_speakers(transcript: Transcript, contours: Contours, num_speakers: int | None = None) -> Indices:
@@ -86,7 +87,8 @@ class _Talk:
         distances = _distances(unit(voices.points)) ** 0.75 * _distances(voices.points @ whitening) ** 0.25
         # A cluster of scattered single words has gathered a sound, not a person.
         turn_lengths = np.bincount(labels, self.words.weights) / np.bincount(labels[_run_starts(labels)])
-        doubt = _FEW_PHRASES / (voices.weights + 1e-9) + _SHORT_TURN / (turn_lengths + 1e-9)
+        few = _FEW_PHRASES + _SMALL_SHARE * voices.weights.sum()
+        doubt = few / (voices.weights + 1e-9) + _SHORT_TURN / (turn_lengths + 1e-9)
         separations = distances / np.sqrt(1 + doubt[:, None] + doubt)
         np.fill_diagonal(separations, np.inf)
         return separations

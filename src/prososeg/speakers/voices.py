@@ -17,10 +17,12 @@ Indices = NDArray[np.intp]
 ROW_STEP = 2 * FRAME_STEP
 """Seconds between rows of the spectrum."""
 INPUTS = BANDS + 3
-DIMENSIONS = 32
+DIMENSIONS = 33
+"""Of a voice: 32 from the network, then loudness. The network has as many outputs."""
 NETWORK_FILE = "network.npz"
 
 _DEPTH = 13.0  # natural-log units of power kept under a row's strongest band
+_LOUDNESS_SCALE = 0.1  # enough to help place short words, too little to split a speaker
 _LAYERS = 3
 _ROWS_AT_ONCE = 2048
 _TINY = np.float32(1e-9)
@@ -66,13 +68,14 @@ def network_inputs(spectrum: NDArray[np.floating], pitch: Floats, voicing: Float
 
 
 def describe_words(contours: Contours, speech: SpeechRows, count: int) -> Voices:
-    """Return the voice in each of `count` words, as a unit vector."""
+    """Return the voice in each of `count` words: a unit vector, and loudness against the recording's."""
     sums = np.zeros((count, DIMENSIONS), np.float32)
     weights = np.zeros(count, np.float32)
     for start in range(0, len(speech.rows), _ROWS_AT_ONCE):
         rows, words = (indices[start : start + _ROWS_AT_ONCE] for indices in speech)
         _accumulate(*_describe_rows(contours, rows), words, sums, weights)
-    return Voices(unit(sums), weights)
+    loudness = sums[:, -1] / (weights + _TINY) - sums[:, -1].sum() / weights.sum()
+    return Voices(np.column_stack([unit(sums[:, :-1]), _LOUDNESS_SCALE * loudness]), weights)
 
 
 def pool(voices: Voices, groups: Indices) -> Voices:
@@ -94,7 +97,9 @@ def _describe_rows(contours: Contours, rows: Indices) -> Voices:
         values = (np.maximum(values, 0, out=values) if depth else values) @ weight
         values += bias
     # The last output says how telling the row is. Its logistic averages a quarter on clear speech.
-    return Voices(values[:, :-1].copy(), 4 / (1 + np.exp(-values[:, -1].clip(-20, 20))))
+    weights = 4 / (1 + np.exp(-values[:, -1].clip(-20, 20)))
+    values[:, -1] = np.log(contours.energy[2 * rows])
+    return Voices(values, weights)
 
 
 @functools.cache

@@ -1,0 +1,182 @@
+import av
+import numpy as np
+import pytest
+
+from prososeg.audio import read_blocks, sample_rate
+from prososeg.errors import InputError, ProsoSegWarning
+
+
+def tone(hertz, rate=16000, seconds=1.0):
+    return (0.3 * np.sin(2 * np.pi * hertz * np.arange(round(rate * seconds)) / rate)).astype(np.float32)
+
+
+def write(path, channels, rate=16000, codec="pcm_s16le", **options):
+    layout = {1: "mono", 2: "stereo", 6: "5.1", 8: "7.1"}[len(channels)]
+    with path.open("wb") as file, av.open(file, "w", **options) as container:
+        stream = container.add_stream(codec, rate=rate, layout=layout)
+        frame = av.AudioFrame.from_ndarray(np.column_stack(channels).reshape(1, -1), "flt", layout)
+        frame.sample_rate, frame.pts = rate, 0
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+def read(source, **options):
+    return np.concatenate(list(read_blocks(source, **options)))
+
+
+def strongest_hertz(samples, rate=16000):
+    return np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "rate"),
+    [
+        ("a.wav", "pcm_s16le", 16000),
+        ("a.wav", "pcm_u8", 8000),
+        ("a.wav", "pcm_s24le", 96000),
+        ("a.wav", "pcm_f64le", 22050),
+        ("a.wav", "pcm_mulaw", 8000),
+        ("a.flac", "flac", 44100),
+        ("a.mp3", "libmp3lame", 44100),
+        ("a.opus", "libopus", 48000),
+        ("a.m4a", "aac", 44100),
+        ("a.mkv", "aac", 48000),
+    ],
+)
+def test_every_format_gives_the_same_sound(tmp_path, name, codec, rate):
+    path = write(tmp_path / name, [tone(440, rate)] * 2, rate, codec)
+    samples = read(path)
+    assert samples.dtype == np.float32
+    assert len(samples) == pytest.approx(16000, abs=700)
+    assert strongest_hertz(samples) == pytest.approx(440, abs=2)
+    assert samples.std() == pytest.approx(tone(440).std(), rel=0.08)
+    assert sample_rate(path) == rate
+    assert len(read(path, rate=None)) == pytest.approx(rate, rel=0.05)
+
+
+def test_a_long_file_comes_in_blocks_that_join_exactly(tmp_path):
+    samples = tone(311, seconds=40)
+    blocks = list(read_blocks(write(tmp_path / "a.wav", [samples], codec="pcm_f32le")))
+    assert len(blocks) > 2
+    np.testing.assert_array_equal(np.concatenate(blocks), samples)
+
+
+@pytest.mark.parametrize(
+    ("count", "name", "codec"), [(2, "a.wav", "pcm_s16le"), (8, "a.wav", "pcm_s16le"), (8, "a.wv", "wavpack")]
+)
+def test_channels_count_from_one(tmp_path, count, name, codec):
+    path = write(tmp_path / name, [tone(200 * (index + 1)) for index in range(count)], codec=codec)
+    assert strongest_hertz(read(path, channel=1)) == 200
+    assert strongest_hertz(read(path, channel=count)) == 200 * count
+    for channel in (0, count + 1):
+        with pytest.raises(InputError, match=f"no channel {channel}; choose from 1 to {count}"):
+            read(path, channel=channel)
+
+
+def test_channels_in_opposite_phase_do_not_cancel():
+    np.testing.assert_array_equal(read(([tone(200), -tone(200)], 16000)), tone(200))
+
+
+def test_a_change_of_rate_in_mid_file_keeps_the_time(tmp_path):
+    first = write(tmp_path / "a.aac", [tone(440, 44100)] * 2, 44100, "aac")
+    second = write(tmp_path / "b.aac", [tone(880, 22050)], 22050, "aac")
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+    samples = read(first)
+    assert len(samples) == pytest.approx(32000, rel=0.07)
+    assert [strongest_hertz(samples[:8000]), strongest_hertz(samples[-8000:])] == [440, 880]
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda samples: samples.astype(np.float64),
+        lambda samples: samples.tolist(),
+        lambda samples: (samples * 2**15).astype(np.int16),
+        lambda samples: (samples * 2**15).astype(np.int16).tolist(),
+        lambda samples: (samples * 2**31).astype(np.int32),
+        lambda samples: (samples * 2**7 + 2**7).astype(np.uint8),
+        lambda samples: np.stack([samples, samples]),
+        lambda samples: np.column_stack([2 * samples, 0 * samples]),
+        lambda samples: np.repeat(samples, 2)[::2],
+    ],
+)
+def test_samples_in_memory(convert):
+    np.testing.assert_allclose(read((convert(tone(200)), 16000)), tone(200), atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (([], 16000), "no audio samples"),
+        (([0.0, np.nan], 16000), "NaN"),
+        (([0.0, np.inf], 16000), "infinite"),
+        (([0.0, 1e300], 16000), "far beyond"),
+        (([0.0], 0), "sample rate"),
+        ((16000, tone(200)), "sample rate"),
+        ((["a"], 16000), "integers or floats"),
+        ((np.zeros((2, 2, 2)), 16000), "one or two axes"),
+        (([[0.0], [0.0, 0.0]], 16000), "differ in length"),
+        ((np.zeros((100, 100)), 16000), "channels"),
+        (tone(200), "samples, sample rate"),
+    ],
+)
+def test_bad_samples_are_refused(source, cause):
+    with pytest.raises(InputError, match=cause):
+        read(source)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.wav", b"", "is empty"),
+        ("a.wav", b"RIFF\x24\x00\x00\x00WAVEfm", "cannot be decoded as audio"),
+        ("a.mp3", b"Not audio at all.\n" * 100, "cannot be decoded as audio"),
+        ("a.json", b'{"words": []}', "cannot be decoded as audio"),
+        ("a.srt", b"1\n00:00:00,000 --> 00:00:01,000\nHello\n", "no audio track"),
+    ],
+)
+def test_bad_files_are_refused_by_name(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        read(tmp_path / name)
+
+
+def test_missing_files_folders_and_bare_headers_are_refused(tmp_path):
+    header = write(tmp_path / "header.wav", [tone(200)])
+    header.write_bytes(header.read_bytes()[:-32000])
+    for path, cause in {tmp_path / "no.wav": "no such file", tmp_path: "folder", header: "no audio"}.items():
+        for function in (read, sample_rate):
+            with pytest.raises(InputError, match=cause):
+                function(path)
+
+
+@pytest.mark.parametrize("name", ["data:talk.wav", "10:30 call?#%d.wav", "-", "会议.wav"])
+def test_a_path_is_never_taken_for_a_url(tmp_path, monkeypatch, name):
+    write(tmp_path / name, [tone(200)], format="wav")
+    monkeypatch.chdir(tmp_path)
+    assert len(read(name)) == 16000
+
+
+@pytest.mark.filterwarnings("ignore::prososeg.errors.ProsoSegWarning")
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.wav", "pcm_s16le"), ("a.flac", "flac"), ("a.mp3", "libmp3lame"), ("a.opus", "libopus")],
+)
+def test_a_truncated_file_gives_its_beginning(tmp_path, name, codec):
+    path = write(tmp_path / name, [tone(311, seconds=10)], codec=codec)
+    whole = read(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2 | 1])
+    start = read(path)
+    assert 3 * 16000 < len(start) < 6 * 16000
+    np.testing.assert_array_equal(start[:40000], whole[:40000])
+
+
+def test_damage_in_mid_file_does_not_shift_later_times(tmp_path):
+    path = write(tmp_path / "a.m4a", [tone(311, seconds=10)], codec="aac")
+    whole, content = read(path), bytearray(path.read_bytes())
+    content[len(content) // 2 : len(content) // 2 + 2000] = b"\xa5" * 2000
+    path.write_bytes(content)
+    with pytest.warns(ProsoSegWarning, match="damaged"):
+        samples = read(path)
+    assert len(samples) == len(whole)
+    np.testing.assert_allclose(samples[-16000:], whole[-16000:], atol=0.01)

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prososeg.errors import ProsoSegError, ProsoSegWarning
+from prososeg.speakers import assign_speakers, to_rttm, turns_of
+from prososeg.transcript import Interval, Transcript, Word
+
+
+def drawn(timeline):
+    """A word a letter, each 0.5 s and spoken by that letter; "?" has no speaker, and a space is a pause."""
+    return Transcript(
+        tuple(
+            Word("word", place / 2, place / 2 + 0.5, None if letter == "?" else letter)
+            for place, letter in enumerate(timeline)
+            if letter != " "
+        )
+    )
+
+
+def speakers(transcript, **options):
+    return "".join(word.speaker or "?" for word in assign_speakers(transcript, None, **options).words)
+
+
+@pytest.mark.parametrize(
+    ("timeline", "expected"),
+    [
+        ("AABAA", "AAAAA"),
+        ("AAB AA", "AAAAA"),
+        ("AA B AA", "AABAA"),
+        ("AABBAA", "AABBAA"),
+        ("AABCC", "AABCC"),
+        ("??AA?A?", "AAAAAAA"),
+        ("AA? ??BB", "AAABBBB"),
+        ("???", "???"),
+        ("A", "A"),
+        ("", ""),
+    ],
+)
+def test_labels_on_the_words(timeline, expected):
+    assert speakers(drawn(timeline)) == expected
+
+
+def test_a_one_word_sentence_is_a_turn_even_without_pauses():
+    words = Word("Pain?", 0, 1, "A"), Word("No.", 1, 2, "B"), Word("Good.", 2, 3, "A")
+    assert speakers(Transcript(words)) == "ABA"
+
+
+def test_a_word_spoken_over_another_is_a_turn():
+    words = Word("so", 0, 1, "A"), Word("yeah", 0.5, 1, "B"), Word("then", 1, 2, "A")
+    assert speakers(Transcript(words)) == "ABA"
+
+
+def test_turns_overrule_labels_and_keep_one_word_turns():
+    turns = [Interval("X", 1.5, 2.5), Interval("Y", 0.9, 1.6), Interval("X", 0, 0.9)]
+    assert speakers(drawn("AAAAA"), turns=turns) == "XXYXX"
+
+
+@pytest.mark.filterwarnings("ignore::prososeg.errors.ProsoSegWarning")
+@given(st.lists(st.tuples(st.integers(0, 60), st.integers(0, 20)), min_size=1, max_size=8))
+def test_each_word_goes_to_the_turn_that_overlaps_it_most_or_is_nearest(spans):
+    turns = {
+        str(i): Interval(str(i), start / 4, (start + length) / 4) for i, (start, length) in enumerate(spans)
+    }
+    for word in assign_speakers(drawn("?? ????  ???? ?     ??????"), None, turns=list(turns.values())).words:
+        overlaps = {
+            name: min(word.end, turn.end) - max(word.start, turn.start) for name, turn in turns.items()
+        }
+        assert overlaps[word.speaker] == max(overlaps.values())
+
+
+def test_turns_of_another_recording_are_pointed_out():
+    with pytest.warns(ProsoSegWarning, match="3 of 3 words lie outside"):
+        speakers(drawn("???"), turns=[Interval("X", 50, 60)])
+
+
+def test_a_number_of_speakers_that_is_not_met_is_pointed_out():
+    with pytest.warns(ProsoSegWarning, match="2 speaker.*not the 3"):
+        speakers(drawn("AABB"), num_speakers=3)
+    with pytest.raises(ProsoSegError, match="at least 1"):
+        speakers(drawn("AABB"), num_speakers=0)
+
+
+def test_turns_are_runs_of_words():
+    assert turns_of(drawn("A A BB").words) == [Interval("A", 0, 1.5), Interval("B", 2, 3)]
+
+
+def test_rttm_fields_hold_no_spaces():
+    text = to_rttm([Word("hi", 0.25, 1, "Speaker 1")], "my talk")
+    assert text == "SPEAKER my_talk 1 0.250 0.750 <NA> <NA> Speaker_1 <NA> <NA>\n"
