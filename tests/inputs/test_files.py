@@ -147,6 +147,15 @@ def test_youtube_json3(saved):
     assert [word[:2] for word in read_words(saved(text), warn=False).words] == [("Hi", 0.5), ("there", 0.8)]
 
 
+def test_grouped_digits_and_a_row_of_totals(saved):
+    text = "word;start;end\na;1,5;2\nb;999,5;1.000,0\ntotal;1 001,5;1 002,0\nTotal;2002,5;2004\n"
+    assert [word[:2] for word in read_words(saved(text)).words] == [
+        ("a", 1.5),
+        ("b", 999.5),
+        ("total", 1001.5),
+    ]
+
+
 def test_bare_quotation_marks_in_a_tsv(saved):
     assert read_words(saved('word\tstart\tend\n"Hi\t0\t1\nthere"\t1\t2\n')).texts == ['"Hi', 'there"']
 
@@ -158,7 +167,7 @@ def test_bare_quotation_marks_in_a_tsv(saved):
         ("The ferry leaves at six.", "--transcript"),
         ('{"segments": [{"words": [', "not valid JSON"),
         (grid(words=ROWS)[:-12], "cut short"),
-        (grid(Ann=ROWS, Bo=ROWS), "--tiers .*'Ann', 'Bo'"),
+        (grid(Ann=ROWS, Bo=ROWS), "--tier .*'Ann', 'Bo'"),
         ("WEBVTT\n\n00:00.000 --> 00:02.000\nThe ferry leaves.\n", "timed by phrase"),
         ("start\tend\ttext\n0\t3000\tThe ferry leaves.\n", "timed by phrase"),
         ("word,start,end\nHi,,0,1\n", "line 2 has more cells"),

@@ -47,7 +47,7 @@ def _rows(text: str, delimiter: str, quoting: int, first: int = 1) -> Iterator[R
     number = first
     try:
         for cells in reader:
-            if "".join(cells).strip():
+            if "".join(cells).strip() and not (len(cells) == 1 and cells[0].startswith(("```", "# "))):
                 yield number, cells
             number = first + reader.line_num
     except csv.Error as error:

@@ -57,7 +57,7 @@ def plain(value: Any, depth: int = 0) -> Any:
     if type(value) is dict:
         return {plain_key(key): v if type(v) in _SCALARS else plain(v, depth) for key, v in value.items()}
     if type(value) in (list, tuple):
-        if len(value) > 2 * MAX_WORDS:  # some tools list the spaces too
+        if len(value) > MAX_WORDS:
             raise UnusableError(f"has more than {MAX_WORDS:,} words, the limit; split the recording")
         return [item if type(item) in _SCALARS else plain(item, depth) for item in value]
     return value if type(value) in _SCALARS else plain(_contents(value), depth)
@@ -85,7 +85,7 @@ def _contents(value: Any) -> Any:
     if isinstance(value, str | bytes | type):
         return str(value)
     if isinstance(value, Iterable):
-        items = list(islice(value, 2 * MAX_WORDS + 1))
+        items = list(islice(value, MAX_WORDS + 1))
         is_model = hasattr(value, "__fields__")  # pydantic 1 yields its fields as pairs
         return dict(items) if is_model else items
     names = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())

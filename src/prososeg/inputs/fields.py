@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ _UNITS = {
     "inticks": 1e7,
 }
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d+(?:\.\d*)?)|PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
+_GROUPED = re.compile(r"\d{1,3}([ ',.])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")  # 1,003.1 or 1 003,1
 _UNKNOWN = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "?", "--undefined--"})
 
 
@@ -82,7 +84,10 @@ def seconds(value: Any, per_second: float = 1) -> Seconds | None:
             return value.total_seconds()
         if isinstance(value, dict) and value.keys() <= {"seconds", "nanos"}:
             return int(value.get("seconds") or 0) + int(value.get("nanos") or 0) / 1e9
-        text = value.strip().replace(",", ".")
+        text = value.strip() if value.isascii() else unicodedata.normalize("NFKC", value).strip()
+        if grouped := _GROUPED.fullmatch(text):
+            text = text.replace(grouped[1], "")
+        text = text.replace(",", ".")
         if text.lower() in _UNKNOWN:
             return None
         if clock := _CLOCK.fullmatch(text):

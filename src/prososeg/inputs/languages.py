@@ -27,7 +27,7 @@ _CODES = {name: entry.split()[0] for entry in _SPELLINGS.split(",") for name in 
 
 def language_code(name: object) -> str | None:
     """Turn "english", "en-US" or "eng" into "en". None for anything that names no language."""
-    first = re.match(r"[\s<|]*([a-z]+)", name.lower()) if isinstance(name, str) else None
+    first = re.match(r"[\s<|]*([a-z]+)(?![^\W_])", name.lower()) if isinstance(name, str) else None
     if first is None or first[1] in ("und", "mul", "unk"):
         return None
     return _CODES.get(first[1], first[1] if len(first[1]) in (2, 3) else None)

@@ -72,7 +72,7 @@ def _read_table(path: Path) -> list[Recording]:
         raise UnusableError("is not a manifest: it needs a header row with an audio or a words column")
     header = _header(rows[0][1])
     recordings: dict[str, Recording] = {}
-    for number, cells in (row for row in rows[1:] if row[1] != rows[0][1] and not row[1][0].startswith("# ")):
+    for number, cells in (row for row in rows[1:] if row[1] != rows[0][1]):
         row = {name: cell.strip() for name, cell in by_column(header, (number, cells)).items()}
         files = {
             name: _located(row[name], path.parent)
@@ -80,6 +80,8 @@ def _read_table(path: Path) -> list[Recording]:
             if row.get(name, "").lower() not in _NO_FILE
         }
         first = next((name for name in _FILES[:3] if name in files), None)
+        if first is None and cells is rows[-1][1] and plain_key(cells[0]) in ("total", "sum"):
+            break
         if first is None:
             raise UnusableError(f"line {number} names no audio and no words")
         name = row.get("id") or files[first].stem

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from prososeg.audio import AudioSource
 
 DEFAULT_MODEL = "small"
+_MODEL_ADVICE = "check the name and the connection, or give --asr-model a local folder"
 _RATE = 16_000
 _WINDOW = 600 * _RATE  # recognised at a time, which keeps memory flat
 _STEP = _RATE // 2
@@ -92,5 +93,5 @@ def _load(model: str, audio_name: str) -> Any:
         raise InputError(audio_name, cause) from error
     except Exception as error:  # the hub's client and CTranslate2 each have errors of their own
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
-        advice = "convert it with ct2-transformers-converter" if Path(model).is_dir() else "check --asr-model"
+        advice = "convert it with ct2-transformers-converter" if Path(model).is_dir() else _MODEL_ADVICE
         raise InputError(model, f"cannot be loaded as a faster-whisper model ({reason}); {advice}") from error

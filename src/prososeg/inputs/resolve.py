@@ -23,7 +23,7 @@ from prososeg.transcript.timing import time_words
 if TYPE_CHECKING:
     from prososeg.audio import AudioSource
 
-_UNRELATED = 0.2  # two unrelated texts have about a tenth of their words in common
+_ABOVE_CHANCE = 0.15
 _DOUBTFUL = 0.5
 
 
@@ -88,7 +88,7 @@ def _with_text(heard: Transcript, text: str, source: str) -> Transcript:
         )
         raise InputError(source, cause)
     share = shared_share(texts, heard.texts)
-    if share < _UNRELATED:
+    if share < _DOUBTFUL and share < shared_share(texts[::-1], heard.texts) + _ABOVE_CHANCE:
         raise InputError(
             source, f"shares only {share:.0%} of its words with {heard.source}; is it the right text?"
         )

@@ -43,7 +43,7 @@ _READERS: tuple[tuple[str, Callable[[Record], Reading]], ...] = (
     ("nbest", lambda document: services.read_azure([document])),
     ("monologues", lambda document: services.read_rev(document["monologues"])),
     ("elements", lambda document: services.read_rev([document])),
-    ("events", captions.read_json3),
+    ("events.tstartms", captions.read_json3),
     ("words.case", toolkits.read_gentle),
     ("result.word", toolkits.read_vosk),
     ("alternatives.text", toolkits.read_vosk),
@@ -137,7 +137,9 @@ def _is_items(value: Any) -> bool:
     first = value[0] if isinstance(value, list) and value else None
     if isinstance(first, list):
         return bool(first) and not isinstance(first[0], dict | list)
-    if not isinstance(first, dict) or "words" in first or "tokens" in first or "alternatives" in first:
+    if not isinstance(first, dict) or (
+        "word" not in first and first.keys() & {"words", "tokens", "alternatives"}
+    ):
         return False
     keys = layout_of(tuple(first))
     stamp = first.get("timestamp")
@@ -180,7 +182,7 @@ def _in_sequence(readings: list[Reading]) -> Reading:
         words = whisper.all_spaced(reading.words) if pieces and not reading.pieces else list(reading.words)
         if not words:
             continue
-        words[0] = first = words[0]._replace(text=f" {words[0].text}")
+        words[0] = first = words[0]._replace(text=" " * pieces + words[0].text)
         if (index := latest.get(first.channel)) is not None:
             earlier = parts[index]
             if first.start == earlier[0].start and plain_key(first.text) == plain_key(earlier[0].text):

@@ -1,7 +1,6 @@
 """Where the cloud services keep their words. Keys are spelled as `documents.plain_key` leaves them."""
 
-import math
-
+from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, label_in, word_of, words_of
 from prososeg.inputs.reading import Reading, no_word_times
 from prososeg.transcript.pieces import RawWord
@@ -55,13 +54,14 @@ def read_google(document: Record) -> Reading:
     """Versions 1 and 2, and the messages of AWS's streaming service, which has the same outline."""
     results = [result for result in document["results"] if is_final(result)]
     kept: list[list[RawWord]] = []
-    earliest: dict[str | None, float] = {}
+    later: set[tuple[float | None, str]] = set()
     for result in reversed(results):  # with diarisation, a later result repeats the earlier ones
         best = _best(result)
         words = [_google_word(item, result) for item in best.get("words") or best.get("items") or ()]
-        if words and (words[0].start or 0) < earliest.get(words[0].channel, math.inf):
-            earliest[words[0].channel] = words[0].start or 0
+        said = {(word.start, plain_key(word.text)) for word in words}
+        if len(said & later) <= len(said) / 2:
             kept.append(words)
+            later |= said
     words = [word for group in reversed(kept) for word in group]
     text = " ".join(_best(result).get("transcript") or "" for result in results)
     if text.strip() and not words:

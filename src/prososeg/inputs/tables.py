@@ -42,6 +42,10 @@ def read_table(text: str, audio_name: str | None) -> Reading | None:
             words.append(word)
         elif word.start is not None and word.end is not None and not is_silence(word.text.strip()):
             phones.append(Interval(word.text.strip(), word.start, word.end))
+    if _ends_with_total(words):
+        words.pop()
+    if words and not any(word.text.strip() for word in words):
+        raise UnusableError("has times, but its column of words is empty")
     if marks_word_starts(words, share=0.5) and not all(word.text.startswith(" ") for word in words):
         return Reading(words, phones, pieces=True)
     return Reading(without_silences(words), phones)
@@ -68,6 +72,13 @@ def _word(number: int, record: Record) -> RawWord:
         return word_of(record)
     except UnusableError as error:
         raise UnusableError(f"line {number}: {error}") from error
+
+
+def _ends_with_total(words: list[RawWord]) -> bool:
+    """Whether the last row is a spreadsheet's sums, not somebody saying "total"."""
+    if len(words) < 4 or plain_key(words[-1].text) not in ("total", "sum"):
+        return False
+    return abs(sum(word.start or 0 for word in words[:-1]) - (words[-1].start or 0)) < 0.01
 
 
 def _refuse_grouped_digits(header: list[str], records: list[tuple[int, dict[str, str]]]) -> None:

@@ -10,11 +10,13 @@ from prososeg.inputs.reading import Reading, UnusableError
 from prososeg.transcript import Interval, Tier
 from prososeg.transcript.align import flatten
 from prososeg.transcript.pieces import RawWord, is_silence, join_pieces, without_silences
+from prososeg.transcript.repair import MAX_HOURS
 from prososeg.transcript.text import join_words
 
 # As in Praat, only quoted texts and free-standing numbers count, which makes long and short one format.
 _VALUE = re.compile(
-    r'(?:[^"!\d.\[-]++|\[[^\]\n]*+\]|![^\n]*+)*+("[^"]*+(?:""[^"]*+)*+"|[-.\d][-+.\deE]*+|.|\Z)'
+    r'[^"!0-9.\[-]*+(?:(?:\[[^\]\n]{0,20}+\]|![^\n]*+)[^"!0-9.\[-]*+)*+'  # names, [indices] and comments
+    r'("[^"]*+(?:""[^"]*+)*+"|[-.0-9][-+.0-9eE]*+|.|\Z)'
 )
 _WORD_TIER = re.compile(
     r"(?<![a-z])(?:words?|wrd|ort(?:-mau)?|tokensalign|mots?|palabras?|wörter)(?![a-z])", re.I
@@ -34,7 +36,7 @@ def parse_tiers(text: str, *, unlabelled: bool = False) -> tuple[Tier, ...]:
     """Every tier with its labelled entries. Overlaps, which Praat's own editor forbids, are let through."""
     if text.startswith("ooBinaryFile"):
         raise UnusableError('is a binary Praat file; in Praat choose "Save as text file"')
-    values = [value for value in _VALUE.findall(text) if value]
+    values = list(filter(None, _VALUE.findall(text)))
     if values[1:2] != ['"TextGrid"']:
         raise UnusableError("is a Praat file but not a TextGrid")
     tiers, at = [], 5
@@ -45,12 +47,11 @@ def parse_tiers(text: str, *, unlabelled: bool = False) -> tuple[Tier, ...]:
             body = values[at + 5 : at + 5 + width * int(size)]
             if len(body) != width * int(size):
                 raise ValueError(size)
-            rows = zip(body[width - 1 :: width], body[::width], body[width - 2 :: width], strict=True)
-            entries = [
-                Interval(label, float(start), float(end))
-                for quoted, start, end in rows
-                if (label := _label(quoted)) or unlabelled
-            ]
+            quoted = body[width - 1 :: width]
+            labels = {value: _label(value) for value in set(quoted)}
+            starts, ends = map(float, body[::width]), map(float, body[width - 2 :: width])
+            rows = zip(map(labels.__getitem__, quoted), starts, ends, strict=True)
+            entries = [Interval._make(row) for row in rows if row[0] or unlabelled]
             tiers.append(Tier(_label(name), tuple(entries), is_points=width == 2))
             at += 5 + len(body)
         if any(value[0] == '"' for value in values[at:]):  # a count was too low, so words would be lost
@@ -79,6 +80,10 @@ def tiers_from_json(tiers: dict[str, Any] | list[dict[str, Any]]) -> tuple[Tier,
 
 def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = None) -> Reading:
     """Words and phones. Several word tiers are several speakers; `chosen` names the tiers to use."""
+    limit = MAX_HOURS * 3600
+    for tier in tiers:
+        if not all(-limit <= start <= limit and -limit <= end <= limit for _, start, end in tier.entries):
+            raise UnusableError(f"has a time past {MAX_HOURS} hours, the limit, in tier {tier.name!r}")
     candidates = [tier for tier in tiers if not tier.is_points]
     phone_tiers = [tier for tier in candidates if _PHONE_TIER.search(tier.name)]
     named = _named(candidates, chosen) if chosen else []
@@ -169,4 +174,4 @@ def _word_tiers(tiers: list[Tier], phone_tiers: list[Tier]) -> list[Tier]:
     others = [tier for tier in tiers if tier not in phone_tiers and not _SENTENCE_TIER.fullmatch(tier.name)]
     if found or len(others) == 1:
         return found or others
-    raise UnusableError(f"has no tier named as words; choose with --tiers (its tiers: {_names(tiers)})")
+    raise UnusableError(f"has no tier named as words; choose with --tier (its tiers: {_names(tiers)})")

@@ -57,8 +57,9 @@ def _funasr_words(part: Record) -> list[RawWord]:
         pieces = words_of(stamps)
         return join_pieces(pieces, pieces=any(piece.text.startswith((" ", "▁")) for piece in pieces))
     spellings = [part.get("words") or []]
-    for key in ("text", "rawtext", "textpostprocessed"):
-        items = words_of(split_words(_SENSEVOICE_TAG.sub("", part.get(key) or "")))
+    spoken = " ".join(sentence.get("textseg", "") for sentence in part.get("stampsents") or ())
+    for text in (part.get("text"), part.get("rawtext"), part.get("textpostprocessed"), spoken):
+        items = words_of(split_words(_SENSEVOICE_TAG.sub("", text or "")))
         spellings += [[word.text for word in join_pieces(items, pieces=False)], [item.text for item in items]]
     texts = next((texts for texts in spellings if len(texts) == len(stamps) and texts), spellings[1])
     if texts and not stamps:

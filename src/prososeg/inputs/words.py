@@ -19,12 +19,12 @@ from prososeg.inputs.results import read_result
 from prososeg.inputs.tables import read_table
 from prososeg.transcript import Interval, Transcript
 from prososeg.transcript.pieces import RawWord
-from prososeg.transcript.repair import repair
+from prososeg.transcript.repair import refuse_too_many, repair
 from prososeg.transcript.text import split_sentences
 
 Tiers = str | Sequence[str] | None
 _HAN_OR_KANA = re.compile("[\u3041-\u3096\u3400-\u9fff]")
-_UNDECODED = re.compile("[\ud800-\udfff\0]")
+_STRAY_BYTE = re.compile("[\ud800-\udfff]")
 _ADVICE = (
     "it is timed by phrase, so ask the tool for words (Whisper: --word_timestamps True and JSON output; "
     'whisper.cpp: --output-json-full; Hugging Face: return_timestamps="word"; YouTube: automatic captions)'
@@ -67,8 +67,9 @@ def read_words(
                 parse_json(source) if isinstance(source, str) else source, audio_name, tiers
             )
         raw = of_channel(reading.words, channel)
+        refuse_too_many(len(raw), name)
         labels = "".join(word.text + (word.speaker or "") for word in raw)
-        if _UNDECODED.search(labels):
+        if _is_undecoded(labels):
             raise UnusableError(NOT_UNICODE)
         _refuse_phrases(raw)
         words = repair(raw if reading.tiers else _in_seconds(raw), name, pieces=reading.pieces, warn=warn)
@@ -103,7 +104,7 @@ def _read_file(path: StrPath, audio_name: str | None, tiers: Tiers) -> Reading:
         raise UnusableError("is empty")
     if is_json(text):
         return read_result(parse_json(text), audio_name, tiers)
-    if _UNDECODED.search(text) and not text.startswith("ooBinaryFile"):
+    if _is_undecoded(text) and not text.startswith("ooBinaryFile"):
         raise UnusableError(NOT_UNICODE)
     if textgrid.is_textgrid(text):
         return textgrid.read_tiers(textgrid.parse_tiers(text), tiers)
@@ -117,9 +118,15 @@ def _read_file(path: StrPath, audio_name: str | None, tiers: Tiers) -> Reading:
         return table
     if nist.is_ctm(text):
         return nist.read_ctm(text, audio_name)
+    if Path(path).suffix.lower().startswith(".json"):
+        return read_result(parse_json(text), audio_name, tiers)
     raise no_word_times(
         "give a recogniser's JSON, a TextGrid, a CTM, or a table with columns word, start, end"
     )
+
+
+def _is_undecoded(text: str) -> bool:
+    return "\0" in text or (not text.isascii() and _STRAY_BYTE.search(text) is not None)
 
 
 def _refuse_phrases(items: Sequence[RawWord]) -> None:
@@ -128,7 +135,8 @@ def _refuse_phrases(items: Sequence[RawWord]) -> None:
         max(len(item.text.split()), 0 if item.text.isascii() else len(_HAN_OR_KANA.findall(item.text)) // 2)
         for item in items
     ]
-    if sum(size for size in sizes if size >= 3) > sum(sizes) / 2:
+    phrases = [size for size in sizes if size >= 3]
+    if sum(phrases) > sum(sizes) / 2 and len(phrases) > len(sizes) / 5:
         raise no_word_times(_ADVICE)
 
 

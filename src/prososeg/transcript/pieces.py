@@ -36,7 +36,7 @@ _SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_\w*\]|<\|[^|]*\|>")
 _NON_SPEECH = re.compile(
     r"[<\[{]/?(?:s|sp|sil|silence|pause|eps|blank(?:_audio)?|p:?|spn|nsn|(?:\w+[-_])?noise|nib"
     r"|music|applause|laugh(?:s|ter|ing)?|breath|cough|b_trans|e_trans|speaker_turn)[>\]}]"
-    r"|!sil|\{(?:ns|lg|br|cg|ls)\}",
+    r"|!sil|\[\*\]|\{(?:ns|lg|br|cg|ls)\}",
     re.IGNORECASE,
 )
 _ALIGNER_SILENCES = frozenset({"sil", "SIL", "sp", "spn", "SPN", "#", "_"})

@@ -120,7 +120,9 @@ def _placed(
 
 def _without_repeats(words: list[Word], repairs: Counter[str]) -> list[Word]:
     """Drop second copies. A word of no length may really be said twice at one time stamp."""
-    kept = {word[:4] if word.end > word.start else index: word for index, word in enumerate(words)}
+    speakers = {word[:3]: word.speaker for word in words if word.speaker}
+    named = (w if w.speaker or w[:3] not in speakers else w._replace(speaker=speakers[w[:3]]) for w in words)
+    kept = {word[:4] if word.end > word.start else index: word for index, word in enumerate(named)}
     repairs["listed twice"] = len(words) - len(kept)
     return list(kept.values())
 
