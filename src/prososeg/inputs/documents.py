@@ -10,7 +10,7 @@ from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-from prososeg.inputs.reading import UnusableError
+from prososeg.inputs.reading import UnusableError, within_limit
 from prososeg.transcript.repair import MAX_WORDS
 
 MAX_DEPTH = 64
@@ -57,8 +57,7 @@ def plain(value: Any, depth: int = 0) -> Any:
     if type(value) is dict:
         return {plain_key(key): v if type(v) in _SCALARS else plain(v, depth) for key, v in value.items()}
     if type(value) in (list, tuple):
-        if len(value) > MAX_WORDS:
-            raise UnusableError(f"has more than {MAX_WORDS:,} words, the limit; split the recording")
+        within_limit(value)
         return [item if type(item) in _SCALARS else plain(item, depth) for item in value]
     return value if type(value) in _SCALARS else plain(_contents(value), depth)
 

@@ -5,7 +5,7 @@ import re
 
 from prososeg.inputs.fields import probability
 from prososeg.inputs.names import SIDE, of_recording
-from prososeg.inputs.reading import Reading, UnusableError
+from prososeg.inputs.reading import Reading, UnusableError, within_limit
 from prososeg.transcript import Interval, Seconds
 from prososeg.transcript.pieces import RawWord, marks_word_starts, without_silences
 
@@ -37,8 +37,10 @@ def read_ctm(text: str, audio_name: str | None) -> Reading:
             raise UnusableError(f"line {number} is not `recording channel start duration word`")
     if len(lines) > 1 and all(_DECIMAL.fullmatch(fields[4]) for _, fields in lines):
         raise UnusableError("has times where its words should be; a recording's name must have no spaces")
+    lines = of_recording([(line[1][0], line) for line in lines], audio_name)
+    within_limit(lines)
     words, passing = [], False
-    for number, fields in of_recording([(line[1][0], line) for line in lines], audio_name):
+    for number, fields in lines:
         name, channel, _, _, label, confidence, kind, speaker = [*fields, "NA", "NA", "NA"][:8]
         if label.upper() in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):  # only the first alternative is kept
             passing = label.upper() == "<ALT>"

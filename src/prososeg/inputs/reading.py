@@ -1,7 +1,7 @@
 """What every reader starts from and what it hands to the repair step."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ from prososeg.errors import InputError
 from prososeg.files import StrPath
 from prososeg.transcript import Interval, Tier
 from prososeg.transcript.pieces import RawWord
+from prososeg.transcript.repair import MAX_WORDS, TOO_MANY_WORDS
 
 MAX_BYTES = 1 << 30
 NOT_UNICODE = "is not Unicode text; save it as UTF-8"
@@ -43,6 +44,12 @@ def naming(source: object) -> Iterator[None]:
 def no_word_times(advice: str) -> UnusableError:
     """The refusal of a source that is timed by phrase or not at all."""
     return UnusableError(f"has no word times; {advice}, or pass its text as --transcript")
+
+
+def within_limit(items: Sized) -> None:
+    """Refuse too many items before the time is spent on reading each."""
+    if len(items) > MAX_WORDS:
+        raise UnusableError(TOO_MANY_WORDS)
 
 
 def read_text(path: StrPath, *, errors: str = "strict") -> str:

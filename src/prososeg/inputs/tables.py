@@ -6,7 +6,7 @@ from prososeg.inputs.delimited import Row, by_column, find_table
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, layout_of, word_of
 from prososeg.inputs.names import of_recording
-from prososeg.inputs.reading import Reading, UnusableError
+from prososeg.inputs.reading import Reading, UnusableError, within_limit
 from prososeg.transcript import Interval
 from prososeg.transcript.pieces import RawWord, is_silence, marks_word_starts, without_silences
 
@@ -31,9 +31,10 @@ def read_table(text: str, audio_name: str | None) -> Reading | None:
         rows = find_table(text, lambda cells: len(cells) == len(header)) or rows
     else:
         return None
-    records = [(row[0], by_column(header, row)) for row in rows]
     if column := next((name for name in _RECORDING_COLUMNS if name in header), None):
-        records = of_recording([(record[column].strip(), (n, record)) for n, record in records], audio_name)
+        rows = of_recording([(by_column(header, row)[column].strip(), row) for row in rows], audio_name)
+    within_limit(rows)
+    records = [(row[0], by_column(header, row)) for row in rows]
     _refuse_grouped_digits(header, records)
     words, phones = [], []
     for number, record in records:

@@ -14,12 +14,20 @@ from prososeg.inputs.documents import is_json, parse_json
 from prososeg.inputs.fields import seconds
 from prososeg.inputs.languages import language_code
 from prososeg.inputs.names import of_channel
-from prososeg.inputs.reading import NOT_UNICODE, Reading, UnusableError, naming, no_word_times, read_text
+from prososeg.inputs.reading import (
+    NOT_UNICODE,
+    Reading,
+    UnusableError,
+    naming,
+    no_word_times,
+    read_text,
+    within_limit,
+)
 from prososeg.inputs.results import read_result
 from prososeg.inputs.tables import read_table
 from prososeg.transcript import Interval, Transcript
 from prososeg.transcript.pieces import RawWord
-from prososeg.transcript.repair import refuse_too_many, repair
+from prososeg.transcript.repair import repair
 from prososeg.transcript.text import split_sentences
 
 Tiers = str | Sequence[str] | None
@@ -67,7 +75,7 @@ def read_words(
                 parse_json(source) if isinstance(source, str) else source, audio_name, tiers
             )
         raw = of_channel(reading.words, channel)
-        refuse_too_many(len(raw), name)
+        within_limit(raw)
         labels = "".join(word.text + (word.speaker or "") for word in raw)
         if _is_undecoded(labels):
             raise UnusableError(NOT_UNICODE)

@@ -16,6 +16,7 @@ __all__ = ["MAX_HOURS", "MAX_WORDS", "RawWord", "join_pieces", "marks_word_start
 
 MAX_WORDS = 1_000_000
 MAX_HOURS = 48
+TOO_MANY_WORDS = f"has more than {MAX_WORDS:,} words, the limit; split the recording"
 _SHORTEST: Seconds = 0.001  # gives an instant a length without changing any pause
 _ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
 _JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
@@ -44,7 +45,7 @@ def repair(
 def refuse_too_many(count: int, source: str) -> None:
     """Raise if a recording has more words than the stated limit."""
     if count > MAX_WORDS:
-        raise InputError(source, f"has more than {MAX_WORDS:,} words, the limit; split the recording")
+        raise InputError(source, TOO_MANY_WORDS)
 
 
 def likely_length(text: str) -> Seconds:

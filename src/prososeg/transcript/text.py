@@ -94,13 +94,16 @@ def split_sentences(text: str) -> list[str]:
     A line break ends a sentence unless the text is wrapped to a width; an empty line always does.
     """
     lines = [" ".join(line.split()) for line in text.splitlines()]
+    has_capitals = text != text.lower()
     if _is_wrapped(lines):
         paragraphs = "\n".join(lines).split("\n\n")
         return [
-            part for block in paragraphs for part in _split_at_marks(join_words(block.split("\n")).strip())
+            part
+            for block in paragraphs
+            for part in _split_at_marks(join_words(block.split("\n")).strip(), has_capitals)
         ]
     lines = [line for line in lines if line]
-    sentences = [part for line in lines for part in _split_at_marks(line)]
+    sentences = [part for line in lines for part in _split_at_marks(line, has_capitals)]
     # An odd mark inside a line (a quotation, an unknown abbreviation) does not overrule the layout.
     return lines if len(sentences) <= 1.25 * len(lines) else sentences
 
@@ -114,10 +117,9 @@ def _is_wrapped(lines: list[str]) -> bool:
     return len(full) > len(broken) / 2
 
 
-def _split_at_marks(line: str) -> list[str]:
+def _split_at_marks(line: str, has_capitals: bool) -> list[str]:
     sentences, start = [], 0
     words = list(_WORD.finditer(line))
-    has_capitals = line != line.lower()
     for word, following in zip_longest(words, words[1:]):
         if following is None or _is_break(word.group(), following.group(), has_capitals):
             sentences.append(line[start : word.end()].strip())
