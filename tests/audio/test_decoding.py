@@ -34,6 +34,7 @@ def strongest_hertz(samples, rate=16000):
         ("a.wav", "pcm_s16le", 16000),
         ("a.wav", "pcm_u8", 8000),
         ("a.wav", "pcm_s24le", 96000),
+        ("a.wav", "pcm_s64le", 16000),
         ("a.wav", "pcm_f64le", 22050),
         ("a.wav", "pcm_mulaw", 8000),
         ("a.flac", "flac", 44100),

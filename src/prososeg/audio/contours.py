@@ -43,7 +43,7 @@ class Contours:
 
     @property
     def times(self) -> NDArray[np.float64]:
-        return np.arange(len(self.pitch)) * FRAME_STEP
+        return np.arange(len(self.pitch), dtype=np.float64) * FRAME_STEP
 
     def between(self, first: int, stop: int) -> "Contours":
         """Frames `first` to `stop - 1`, timed from the first, which must be even."""

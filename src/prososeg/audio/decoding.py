@@ -30,10 +30,9 @@ AudioSource = StrPath | tuple[ArrayLike, int]
 _Block = tuple[int, NDArray[np.generic]]  # a rate, and samples with a row a channel
 
 _BLOCK_SAMPLES = 1 << 18
-_OPEN_OPTIONS = {
-    "protocol_whitelist": "file",  # a playlist must not reach the network either
-    "max_size": str(2 * _BLOCK_SAMPLES),  # bytes a WAV packet; with small ones, overhead dwarfs decoding
-}
+_LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not reach the network either
+# Overhead dwarfs decoding in FFmpeg's small WAV packets, and so does its search of each for another codec.
+_WAV_OPTIONS = {"max_size": "65536", "max_probe_packets": "1"}
 
 
 def read_blocks(
@@ -50,7 +49,7 @@ def read_blocks(
     channel
         The channel to read, counting from 1. None mixes them.
     """
-    name = IN_MEMORY if not isinstance(source, str | os.PathLike) else source
+    name = source if isinstance(source, str | os.PathLike) else IN_MEMORY
     blocks = _decode(source) if isinstance(source, str | os.PathLike) else _slice(source)
     is_empty = True
     for source_rate, stretch in itertools.groupby(blocks, key=itemgetter(0)):  # joined files change rate
@@ -95,7 +94,8 @@ def _opened(path: StrPath) -> Iterator[av.container.InputContainer]:
         if file.is_file() and file.stat().st_size == 0:
             raise InputError(path, "is empty")
         url = f"file:{file.absolute()}"
-        with av.open(url, container_options=_OPEN_OPTIONS, metadata_errors="ignore") as container:
+        options = _LOCAL_ONLY | (_WAV_OPTIONS if file.suffix.lower() == ".wav" else {})
+        with av.open(url, container_options=options, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise InputError(path, "has no audio track")
             yield container
@@ -110,9 +110,7 @@ def _opened(path: StrPath) -> Iterator[av.container.InputContainer]:
 def _decode(path: StrPath) -> Iterator[_Block]:
     """Gather a file's frames, which are often 20 ms long, into blocks."""
     with _opened(path) as container:
-        for (rate, sample_type, _), frames in itertools.groupby(_frames(container, path), key=_shape):
-            if sample_type.startswith("s64"):  # PyAV has no array for these
-                raise InputError(path, "has 64-bit integer samples; save it with 32 bits or fewer")
+        for (rate, _, _), frames in itertools.groupby(_frames(container, path), key=_shape):
             queue = av.AudioFifo()
             for frame in frames:
                 frame.pts = None  # or the queue refuses the gaps that real files have
@@ -129,32 +127,37 @@ def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:
 
 def _frames(container: av.container.InputContainer, path: StrPath) -> Iterator[av.AudioFrame]:
     """Decode the first audio track. Silence stands in for a damaged packet, so later times stay right."""
-    previous = None
-    damaged = 0
+    damaged = made_up = 0
+    is_empty = True
     for packet in container.demux(container.streams.audio[0]):
         try:
             frames = packet.decode()
         except av.FFmpegError:
             damaged += 1
-            frames = [_silence_like(previous)] if previous else []
-        for previous in frames:
-            yield previous
-    if damaged and not previous:
+            continue
+        for frame in frames:
+            while made_up < damaged:
+                made_up += 1
+                yield _silence_like(frame)
+            is_empty = False
+            yield frame
+    if damaged and is_empty:
         raise InputError(path, "cannot be decoded as audio (its track is damaged, or in an unknown codec)")
     if damaged:
-        message = f"{path}: damaged or cut short; {damaged} unreadable packet(s) taken for silence"
+        message = f"{path}: damaged or cut short; {damaged} packet(s) of audio could not be decoded"
         warnings.warn(message, ProsoSegWarning, stacklevel=2)
 
 
 def _silence_like(frame: av.AudioFrame) -> av.AudioFrame:
-    silence = av.AudioFrame(frame.format, frame.layout, frame.samples)
+    silence = av.AudioFrame("flt", frame.layout, frame.samples)
     silence.sample_rate = frame.sample_rate
-    for plane in silence.planes:
-        plane.update(bytes(plane.buffer_size))
+    silence.planes[0].update(bytes(silence.planes[0].buffer_size))
     return silence
 
 
 def _channels(frame: av.AudioFrame) -> NDArray[np.generic]:
-    if frame.format.is_planar:
-        return frame.to_ndarray()
-    return frame.to_ndarray().reshape(frame.samples, -1).T
+    # PyAV has no array for 64-bit integers, and crashes when it counts eight planes or more.
+    if frame.format.bits == 64 or (frame.format.is_planar and frame.layout.nb_channels >= 8):
+        (frame,) = av.AudioResampler("flt").resample(frame)
+    samples = frame.to_ndarray()
+    return samples if frame.format.is_planar else samples.reshape(frame.samples, -1).T

@@ -127,7 +127,7 @@ def _k_means(phrases: Voices, count: int) -> Indices:
     random = np.random.default_rng(0)
     nearest = np.ones(len(points))
     seeds = []
-    for _ in range(min(count, np.count_nonzero(weights))):
+    for _ in range(min(count, int(np.count_nonzero(weights)))):
         odds = (nearest + 1e-12) * weights * weights
         seeds.append(points[random.choice(len(points), p=odds / odds.sum())])
         nearest = np.minimum(nearest, np.sum((points - seeds[-1]) ** 2, axis=1))

@@ -75,7 +75,8 @@ def describe_words(contours: Contours, speech: SpeechRows, count: int) -> Voices
         rows, words = (indices[start : start + _ROWS_AT_ONCE] for indices in speech)
         _accumulate(*_describe_rows(contours, rows), words, sums, weights)
     loudness = sums[:, -1] / (weights + _TINY) - sums[:, -1].sum() / weights.sum()
-    return Voices(np.column_stack([unit(sums[:, :-1]), _LOUDNESS_SCALE * loudness]), weights)
+    sums[:, :-1], sums[:, -1] = unit(sums[:, :-1]), _LOUDNESS_SCALE * loudness
+    return Voices(sums, weights)
 
 
 def pool(voices: Voices, groups: Indices) -> Voices:
