@@ -84,7 +84,8 @@ def pool(voices: Voices, groups: Indices) -> Voices:
     weights = np.zeros(groups.max() + 1, np.float32)
     sums = np.zeros((len(weights), DIMENSIONS), np.float32)
     _accumulate(*voices, groups, sums, weights)
-    return Voices(sums / (weights[:, None] + _TINY), weights)
+    sums /= weights[:, None] + _TINY
+    return Voices(sums, weights)
 
 
 def unit(points: Floats) -> Floats:
