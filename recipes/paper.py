@@ -1,15 +1,21 @@
 """Rebuild the shipped `paper` model: python recipes/paper.py [--shared ../shared]
 
-Stumps are trained on the train split's aligned words, with speakers found from the audio. The rounds,
-threshold and calibration are chosen on dev. The test split is not read.
+Stumps are trained on the train split, once with its aligned words and once with the recogniser's, and
+with speakers found from the audio. The rounds, threshold and calibration are chosen on dev in the same
+way. The test split is not read.
 """
 
 import argparse
 from pathlib import Path
 
+import polars as pl
+
+from prososeg.extraction import FeatureSettings
+from prososeg.inputs import read_manifest
 from prososeg.models import save_model
 from prososeg.models.store import SHIPPED
-from prososeg.study.sources import Source
+from prososeg.study.corpus import Reading, corpus_table
+from prososeg.study.examples import Examples
 from prososeg.study.splits import split
 from prososeg.study.training import train_stumps
 
@@ -19,8 +25,14 @@ def main() -> None:
     parser.add_argument(
         "--shared", type=Path, default=Path("../shared"), help="the folder that holds corpus/"
     )
-    corpus = Source(parser.parse_args().shared / "corpus" / "manifest.csv")
-    model, summary = train_stumps(split(corpus.examples(["train", "dev"]), with_test=False))
+    manifest = parser.parse_args().shared / "corpus" / "manifest.csv"
+
+    recordings = [recording for recording in read_manifest(manifest) if recording.split != "test"]
+    aligned, recipe = corpus_table(recordings, Reading("words"), FeatureSettings())
+    heard = [recording for recording in recordings if recording.recognised]
+    recognised, _ = corpus_table(heard, Reading("recognised"), FeatureSettings())
+    examples = Examples.of_table(pl.concat([aligned, recognised]), str(manifest), recipe)
+    model, summary = train_stumps(split(examples, with_test=False))
     save_model(model, SHIPPED / "paper", as_folder=True)
     print(summary, end="")
 

@@ -36,6 +36,15 @@ def test_cues_add_up_to_the_log_odds(speech):
     np.testing.assert_allclose(sum(model.cues(speech).values()), log_odds - log_odds.mean(), atol=1e-4)
 
 
+def test_stumps_abstain_without_the_audio_or_phones_that_they_need():
+    stumps = (
+        Stump("pitch_last_over_baseline", "at_least", 0.0, -9, 1, 1),
+        Stump("last_vowel_z", "at_least", 0.0, -9, 1, 1),
+    )
+    bare = load_speech(None, EXAMPLE / "talk.json")
+    assert set(StumpModel(Classifier(stumps)).predict(bare).probabilities) == {0.5}
+
+
 def test_a_model_of_other_peoples_features_is_refused_for_speech(speech):
     with pytest.raises(ProsoSegError, match="such as age"):
         StumpModel(Classifier((Stump("age", "at_least", 30.0, 0, 0, 1),))).predict(speech)

@@ -14,6 +14,8 @@ from prososeg.extraction import CATALOGUE, CUES, FeatureSettings, PhoneStatistic
 from prososeg.models.ensemble import Classifier, Columns, Stump
 from prososeg.models.store import Prediction
 
+_FEATURES = {feature.name: feature for feature in CATALOGUE}
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -51,26 +53,36 @@ class StumpModel:
         return self.recipe.pitch_range
 
     def predict(self, speech: Speech) -> Prediction:
-        return Prediction(self.classifier.probabilities(self._columns(speech), len(speech)))
+        classifier, columns = self._prepare(speech)
+        return Prediction(classifier.probabilities(columns, len(speech)))
 
     def cues(self, speech: Speech) -> dict[str, NDArray[np.floating]]:
         """Each cue's share of a word's log-odds, beyond its share for the recording's average word."""
-        columns = self._columns(speech)
-        cue_of = {feature.name: feature.cue for feature in CATALOGUE}
+        classifier, columns = self._prepare(speech)
         scores = {cue: np.zeros(len(speech)) for cue in CUES}
-        for stump in self.classifier.stumps:
-            scores[cue_of[stump.feature]] += stump.apply(columns[stump.feature])
-        return {cue: self.classifier.slope * (score - score.mean()) for cue, score in scores.items()}
+        for stump in classifier.stumps:
+            scores[_FEATURES[stump.feature].cue] += stump.apply(columns[stump.feature])
+        return {cue: classifier.slope * (score - score.mean()) for cue, score in scores.items()}
 
-    def _columns(self, speech: Speech) -> Columns:
-        wanted = set(self.classifier.features)
-        features = [feature for feature in CATALOGUE if feature.name in wanted]
-        if foreign := wanted.difference(feature.name for feature in features):
+    def _prepare(self, speech: Speech) -> tuple[Classifier, Columns]:
+        """The stumps that have a say on this recording, and the features that they ask about.
+
+        Without audio or without phones, the stumps that need them abstain. Their outputs for a missing
+        value were learnt from odd words, such as one with no vowel, and would outvote all the rest.
+        """
+        if foreign := [name for name in self.classifier.features if name not in _FEATURES]:
             raise ProsoSegError(
-                f"the model needs columns that prososeg does not compute, such as {min(foreign)}; "
+                f"the model needs columns that prososeg does not compute, such as {foreign[0]}; "
                 "it applies only to tables like the one it was trained on"
             )
-        return extract(speech, self.recipe.settings, self.recipe.phones, features)
+        has_audio = speech.contours is not None
+        measured = {"pitch": has_audio, "energy": has_audio, "duration": bool(speech.transcript.phones)}
+        stumps = [
+            stump for stump in self.classifier.stumps if measured.get(_FEATURES[stump.feature].cue, True)
+        ]
+        classifier = self.classifier._replace(stumps=tuple(stumps))
+        features = [_FEATURES[name] for name in classifier.features]
+        return classifier, extract(speech, self.recipe.settings, self.recipe.phones, features)
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         return msgspec.to_builtins(_Stored(self.recipe, **self.classifier._asdict())), {}

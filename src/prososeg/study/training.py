@@ -42,7 +42,7 @@ def adapt_model(
     base: Model, recordings: Sequence[Recording], reading: Reading, manifest: Path
 ) -> tuple[Model, str]:
     """Adapt the default model, or one made from it. Returns the model and a summary for the user."""
-    from prososeg.models.default import adapt
+    from prososeg.models.growing import adapt
 
     train, dev = _load_parts(recordings, reading, manifest)
     model = adapt(base, train, dev)
