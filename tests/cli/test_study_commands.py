@@ -16,6 +16,8 @@ from prososeg.cli import app
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import LEXICAL, PROSODIC
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*very few sentence ends")
+
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
@@ -83,7 +85,8 @@ def test_segment_tracks_pitch_as_the_models_table_did():
 @pytest.mark.parametrize("options", ["--model paper --rounds 20", ""])
 def test_a_single_recording_trains(options):
     Path("one.csv").write_text("audio,reference\nc/en0.wav,c/en0.txt\n")
-    run(f"train one.csv -o m {options}")
+    with pytest.warns(prososeg.ProsoSegWarning, match="very few sentence ends"):
+        run(f"train one.csv -o m {options}")
     assert prososeg.load_model("m").kind == ("stumps" if options else "default")
     assert scores("one.csv --model m")["all"]["nist_error"] < 50
 

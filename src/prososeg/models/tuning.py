@@ -12,6 +12,7 @@ MAX_ROUNDS = 1000
 
 _CUT_STEP = 0.02
 _CUTS = np.arange(-150, 151) * _CUT_STEP  # on the score, which is about half the log-odds
+_STRAYING = 4.0  # errors that a cut of 1 must save, so that a tiny set leaves the booster's own cut of 0
 _BLUR = np.exp(-0.5 * (np.arange(-30, 31) * _CUT_STEP / 0.2) ** 2)
 
 
@@ -69,5 +70,6 @@ def _best_cut(scores: NDArray[np.float64], labels: NDArray[np.bool_]) -> tuple[f
     below = np.bincount(2 * passed + labels, minlength=2 * len(_CUTS) + 2).reshape(-1, 2).cumsum(axis=0)
     errors = below[:-1, 1] + below[-1, 0] - below[:-1, 0]
     blurred = np.convolve(np.pad(errors, len(_BLUR) // 2, mode="edge"), _BLUR / _BLUR.sum(), mode="valid")
-    best = np.argmin(blurred + 1e-6 * np.abs(_CUTS))  # among equals, the cut nearest the booster's own
+    blurred += _STRAYING * _CUTS**2
+    best = np.argmin(blurred)
     return float(blurred[best]), float(_CUTS[best])

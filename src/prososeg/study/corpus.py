@@ -87,7 +87,7 @@ def require_references(recordings: Sequence[Recording], manifest: StrPath) -> No
     if lacking := [recording.id for recording in recordings if recording.reference is None]:
         raise InputError(
             manifest,
-            f"{lacking[0]} has no reference sentences ({len(lacking)} recordings have none); "
+            f"no reference sentences for {len(lacking)} of the recordings, such as {lacking[0]}; "
             "give each a punctuated transcript",
         )
 

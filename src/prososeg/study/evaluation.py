@@ -4,6 +4,7 @@ import dataclasses
 import typing
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from prososeg.errors import InputError
@@ -25,6 +26,7 @@ Group = tuple[str, str]
 """A language and a genre; either may be ALL."""
 Scores = dict[Group, list[Counts]]
 ALL = "all"
+_UNKNOWN = "-"
 _MEASURES: tuple[Measure, ...] = typing.get_args(Measure)
 
 
@@ -74,24 +76,20 @@ def evaluate_table(examples: Examples, classifier: Classifier) -> Scores:
     return _pool((language, genre, score_examples(classifier, rows)) for (language, genre), rows in groups)
 
 
-def _pool(results: Iterable[tuple[Any, Any, Blocks]]) -> Scores:
+def _pool(results: Iterable[tuple[str | None, str | None, Blocks]]) -> Scores:
     """Each genre of each language, each language that has several genres, and the whole."""
-    scores: Scores = defaultdict(list)
+    languages: dict[str, dict[str, list[Counts]]] = defaultdict(lambda: defaultdict(list))
     for language, genre, blocks in results:
-        for group in {(language or "-", genre or "-"), (language or "-", ALL), (ALL, ALL)}:
-            scores[group] += blocks
-    languages = [language for language, _ in scores]
-    several = len(set(languages)) > 2
-    kept = [
-        (language, genre)
-        for language, genre in scores
-        if language == ALL
-        or (genre != ALL and len(scores) > 3)
-        or (several and languages.count(language) > 2)
-    ]
-    return {
-        group: scores[group] for group in sorted(kept, key=lambda g: (g[0] == ALL, g[0], g[1] == ALL, g[1]))
-    }
+        languages[language or _UNKNOWN][genre or _UNKNOWN] += blocks
+    scores: Scores = {}
+    whole = []
+    for language, genres in sorted(languages.items()):
+        scores |= {(language, genre): genres[genre] for genre in sorted(genres)}
+        pooled = list(chain.from_iterable(genres.values()))
+        if len(genres) > 1 and len(languages) > 1:
+            scores[language, ALL] = pooled
+        whole += pooled
+    return ({} if list(scores) == [(_UNKNOWN, _UNKNOWN)] else scores) | {(ALL, ALL): whole}
 
 
 def describe(blocks: Blocks) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from prososeg.audio import PitchRange
 from prososeg.errors import InputError
 from prososeg.extraction import FeatureSettings
 from prososeg.files import refuse_overwrite
-from prososeg.inputs import Recording, language_code
+from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code
 from prososeg.models.stumps import Recipe
 from prososeg.study import tables
 from prososeg.study.corpus import Reading, corpus_table, recordings_of, require_references
@@ -30,6 +30,8 @@ class Source:
     def is_table(self) -> bool:
         if not self.path.exists():
             raise InputError(self.path, "no such file or folder")
+        if self.path.suffix.lower() in AUDIO_SUFFIXES:
+            raise InputError(self.path, "is a recording; give a manifest, or the folder that holds its files")
         return tables.is_table(self.path)
 
     @cached_property

@@ -1,12 +1,13 @@
 """Training a model on a user's corpus: new stumps, or the default model adapted."""
 
 import dataclasses
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import Speech
 from prososeg.inputs import Recording
 from prososeg.metrics import Counts
@@ -19,6 +20,7 @@ from prososeg.study.learner import Learner
 from prososeg.study.pool import each_recording
 from prososeg.study.splits import HELD_OUT_SHARE, Fold, hold_out
 
+_FEW_BOUNDARIES = 20
 Labelled = list[tuple[Speech, Labels]]
 
 
@@ -30,6 +32,7 @@ def train_stumps(
     Returns the model and a summary for the user.
     """
     classifier, dev, _ = Learner.of(fold, rounds, max_bins)()
+    _warn_if_few(dev, fold.dev.source)
     classifier = calibrate(classifier, fold.dev.columns, fold.dev.labels)
     summary = (
         f"Trained {len(classifier.stumps)} stumps on {len(classifier.features)} features and "
@@ -46,13 +49,23 @@ def adapt_model(
 
     train, dev = _load_parts(recordings, reading, manifest)
     model = adapt(base, train, dev)
+    after = _count(model, dev)
+    _warn_if_few(after, manifest)
     examples = sum(len(speech) - 1 for speech, _ in train)
     summary = (
         f"Adapted to {examples} examples; threshold {model.threshold:.2f}.\n"
         + _score_line("Development, before", _count(base, dev))
-        + _score_line("Development, after", _count(model, dev))
+        + _score_line("Development, after", after)
     )
     return model, summary
+
+
+def _warn_if_few(dev: Counts, source: object) -> None:
+    if dev.boundaries < _FEW_BOUNDARIES:
+        message = (
+            f"{source}: the model is tuned on very few sentence ends ({dev.boundaries}), so is unreliable"
+        )
+        warnings.warn(message, ProsoSegWarning, 3)
 
 
 def _score_line(name: str, counts: Counts) -> str:
