@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prososeg.speakers.voices import ROW_STEP, Floats, SpeechRows
+from prososeg.speakers.products import Floats
+from prososeg.speakers.voices import ROW_STEP, SpeechRows
 from prososeg.transcript import Transcript
 from prososeg.transcript.text import ends_sentence
 

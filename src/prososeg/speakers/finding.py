@@ -12,9 +12,9 @@ import numpy as np
 from prososeg.audio import Contours
 from prososeg.jit import kernel
 from prososeg.speakers.changes import change_costs, silences
+from prososeg.speakers.products import Floats, product
 from prososeg.speakers.voices import (
     DIMENSIONS,
-    Floats,
     Indices,
     Voices,
     describe_words,
@@ -64,15 +64,17 @@ class _Talk:
         pieces, owners = _reliable(pool(self.words, np.cumsum(starts) - 1)), labels[starts]
         voices = pool(pieces, owners)
         residuals = (pieces.points - voices.points[owners]) * np.sqrt(pieces.weights)[:, None]
-        scatter = residuals.T @ residuals + _USUAL_VARIANCE_PHRASES * _USUAL_VARIANCE * np.eye(DIMENSIONS)
+        scatter = product(residuals.T, residuals) + _USUAL_VARIANCE_PHRASES * _USUAL_VARIANCE * np.eye(
+            DIMENSIONS
+        )
         covariance = scatter / (np.count_nonzero(pieces.weights) + _USUAL_VARIANCE_PHRASES)
         return voices, np.linalg.inv(np.linalg.cholesky(covariance)).T.astype(np.float32)
 
     def deal(self, labels: Indices, evidence: float, at_least: int) -> Indices:
         """Deal the words out again among the clusters, unless fewer than `at_least` would be left."""
         voices, whitening = self.speakers(labels)
-        centres = voices.points @ whitening
-        scores = self.words.points @ (whitening @ centres.T)
+        centres = product(voices.points, whitening)
+        scores = product(self.words.points, product(whitening, centres.T))
         scores -= 0.5 * np.sum(centres**2, axis=1)
         scores *= evidence * _reliable(self.words).weights[:, None]
         dealt = np.empty_like(labels)
@@ -84,7 +86,9 @@ class _Talk:
         """Return how far apart each two clusters lie, less what chance would give small ones."""
         voices, whitening = self.speakers(labels)
         # Noise and narrow lines shrink every angle; distance in the recording's own scatter makes up for it.
-        distances = _distances(unit(voices.points)) ** 0.75 * _distances(voices.points @ whitening) ** 0.25
+        distances = (
+            _distances(unit(voices.points)) ** 0.75 * _distances(product(voices.points, whitening)) ** 0.25
+        )
         # A cluster of scattered single words has gathered a sound, not a person.
         turn_lengths = np.bincount(labels, self.words.weights) / np.bincount(labels[_run_starts(labels)])
         few = _FEW_PHRASES + _SMALL_SHARE * voices.weights.sum()
@@ -133,7 +137,7 @@ def _k_means(phrases: Voices, count: int) -> Indices:
         nearest = np.minimum(nearest, np.sum((points - seeds[-1]) ** 2, axis=1))
     centres = np.array(seeds)
     for _ in range(6):
-        labels = _renumbered(np.argmax(points @ centres.T - 0.5 * np.sum(centres**2, axis=1), axis=1))
+        labels = _renumbered(np.argmax(product(points, centres.T) - 0.5 * np.sum(centres**2, axis=1), axis=1))
         centres = pool(phrases, labels).points
     return labels
 

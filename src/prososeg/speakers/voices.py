@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from prososeg.audio import BANDS, FRAME_STEP, Contours
 from prososeg.jit import kernel
+from prososeg.speakers.products import Floats, product
 from prososeg.transcript import Transcript
 
-Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
 ROW_STEP = 2 * FRAME_STEP
@@ -96,7 +96,7 @@ def unit(points: Floats) -> Floats:
 def _describe_rows(contours: Contours, rows: Indices) -> Voices:
     values = network_inputs(contours.spectrum[rows], contours.pitch[2 * rows], contours.voicing[2 * rows])
     for depth, (weight, bias) in enumerate(_layers()):
-        values = (np.maximum(values, 0, out=values) if depth else values) @ weight
+        values = product(np.maximum(values, 0, out=values) if depth else values, weight)
         values += bias
     # The last output says how telling the row is. Its logistic averages a quarter on clear speech.
     weights = 4 / (1 + np.exp(-values[:, -1].clip(-20, 20)))
