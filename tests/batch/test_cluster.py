@@ -29,13 +29,13 @@ def cluster(tmp_path_factory):
             running.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0")
         workers = [
             start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", ".") for _ in range(2)
         ]
         with distributed.Client(scheduler_file=folder / "scheduler.json", set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield json.loads((folder / "scheduler.json").read_text())["address"], workers
+        yield json.loads((folder / "scheduler.json").read_text())["address"], scheduler, workers
 
 
 def test_the_map_is_that_of_local_workers(cluster):
@@ -47,7 +47,7 @@ def test_the_map_is_that_of_local_workers(cluster):
 
 
 def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, archive, tmp_path):
-    address, (victim, _) = cluster
+    address, _, (victim, _) = cluster
     folder, remote, local = (
         archive(*(f"talk{number}" for number in range(24))),
         tmp_path / "far",
@@ -67,6 +67,14 @@ def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, archive, 
     assert {path.name: path.read_bytes() for path in remote.glob("*.json")} == {
         path.name: path.read_bytes() for path in local.glob("*.json")
     }
+
+
+def test_a_lost_scheduler_stops_the_run_with_one_error(cluster):
+    """The last test to use the cluster, which it ends."""
+    address, scheduler, _ = cluster
+    with pytest.raises(InputError, match="lost the scheduler"), open_workers(scheduler=address) as workers:
+        for _ in workers.outcomes(time.sleep, [0.2] * 50):
+            scheduler.kill()
 
 
 def test_a_bad_address_gets_a_clear_error():

@@ -45,7 +45,7 @@ def test_a_rerun_redoes_exactly_what_is_stale(archive):
     assert rerun() == (1, 1, 1)
     assert "machine" in (folder / "a.sentences.json").read_text()
     assert not (folder / "b.sentences.json").exists()
-    assert rerun("--language", "no such language") == (0, 0, 3)
+    assert rerun("--channel", 9) == (0, 0, 3)
     assert (folder / "a.sentences.json").exists()
     assert rerun("--max-words", 3) == (2, 0, 1)
 

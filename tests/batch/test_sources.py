@@ -23,7 +23,9 @@ def test_patterns_are_expanded_unless_they_name_a_file(tmp_path):
     touch(tmp_path, "a.wav", "a.json", "x/b.wav", "talk [x1].opus")
     assert found(tmp_path, "**/*.wav", "a.*", "talk [x1].opus")[0] == ["a.wav", "x/b.wav", "talk [x1].opus"]
     assert names_many(tmp_path / "*.wav")
+    assert names_many(tmp_path / "[ab].wav")
     assert not names_many(tmp_path / "talk [x1].opus")
+    assert not names_many(tmp_path / "missing [x1].opus")
 
 
 def test_a_source_with_nothing_in_it_is_reported_and_the_rest_go_on(tmp_path):

@@ -25,6 +25,13 @@ def test_a_sentence_that_fits_is_one_cue():
     ]
 
 
+def test_a_full_stop_of_the_words_ends_a_cue_too():
+    assert texts("It hurts in my chest. And Dr. Lee is away.") == [
+        "It hurts in my chest.",
+        "And Dr. Lee is away.",
+    ]
+
+
 def test_a_long_sentence_is_cut_at_its_likeliest_boundary():
     first, second = (
         "when the rain had finally stopped",
@@ -41,9 +48,10 @@ def test_a_cut_leaves_no_orphan():
     assert min(len(cue.words) for cue in cues) > 1
 
 
-def test_a_one_word_sentence_joins_a_neighbour_unless_it_has_time_to_itself():
-    assert texts("Yes. // I saw it yesterday.") == ["Yes. I saw it yesterday."]
-    assert texts("Yes. // +1.2 I saw it yesterday.") == ["Yes.", "I saw it yesterday."]
+def test_a_one_word_sentence_joins_its_nearer_neighbour():
+    before, after = "I saw it yesterday.", "It was still there."
+    assert texts(f"{before} // +1 Yes. // {after}") == [before, f"Yes. {after}"]
+    assert texts(f"{before} // Yes. // +1 {after}") == [f"{before} Yes.", after]
 
 
 def test_a_cue_spans_neither_speakers_nor_a_long_silence():

@@ -1,8 +1,10 @@
 """Workers that belong to a Dask distributed cluster."""
 
+import logging
 import pickle
 import warnings
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError
 
 from prososeg.batch.workers import Item, Outcome, Result, Workers, attempt_in_worker
 from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
@@ -22,6 +24,7 @@ class ClusterWorkers(Workers):
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(address, "no Dask scheduler answers at this address") from error
+        self._address = address
         if not self._client.nthreads():
             warnings.warn(
                 f"{address}: the scheduler has no workers yet; waiting", ProsoSegWarning, stacklevel=2
@@ -43,6 +46,10 @@ class ClusterWorkers(Workers):
             for future in distributed.as_completed(futures, loop=self._client.loop):
                 try:
                     outcome = future.result()
+                except CancelledError as error:
+                    # Or Dask logs the tracebacks of its attempts to reconnect.
+                    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+                    raise InputError(self._address, "lost the scheduler; run again to resume") from error
                 except Exception as error:
                     outcome = Outcome(indices[future.key], error=ProsoSegError(_cause(error)))
                 future.release()

@@ -49,7 +49,7 @@ def files_beside(recordings: Sequence[Recording]) -> Iterator[list[Path]]:
 
 def _recordings_of(source: Path, failures: list[InputError]) -> Iterator[Recording]:
     if source.is_dir() or _is_pattern(source):
-        matches = [source] if source.is_dir() else map(Path, sorted(glob.glob(str(source), recursive=True)))  # noqa: PTH207
+        matches = [source] if source.is_dir() else _matches(source)
         paths = [path for match in matches for path in _audio_under(match, failures)]
         if not paths:
             raise InputError(source, "holds no audio files" if source.is_dir() else "matches no audio files")
@@ -85,7 +85,14 @@ def _is_audio(path: Path) -> bool:
 
 
 def _is_pattern(path: Path) -> bool:
-    return glob.escape(str(path)) != str(path) and not path.exists()
+    """Brackets are common in real names, so they alone make a pattern only if it matches something."""
+    if path.exists():
+        return False
+    return "*" in str(path) or "?" in str(path) or bool(_matches(path))
+
+
+def _matches(pattern: Path) -> list[Path]:
+    return [Path(name) for name in sorted(glob.glob(str(pattern), recursive=True))]  # noqa: PTH207
 
 
 def _absolute(recording: Recording) -> Recording:

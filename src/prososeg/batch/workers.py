@@ -1,7 +1,6 @@
 """One map over threads, processes or a Dask cluster, in which an item's failure stops no other."""
 
 import contextlib
-import os
 import threading
 import warnings
 from abc import ABC, abstractmethod
@@ -10,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, cast
 
+from prososeg.cores import core_count
 from prososeg.errors import ProsoSegError, ProsoSegWarning
 
 Item = TypeVar("Item")
@@ -89,10 +89,6 @@ def open_workers(
         ClusterWorkers(scheduler) if scheduler else local(jobs or core_count())
     ) as workers:
         yield workers
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ThreadWorkers(Workers):

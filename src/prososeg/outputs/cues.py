@@ -12,7 +12,7 @@ from prososeg.outputs.limits import SubtitleLimits
 from prososeg.segmentation.boundaries import break_strengths, gaps_after, sentence_ends, times_of, turn_ends
 from prososeg.segmentation.search import OVERRIDING, Extent, Minimum, best_pieces, firsts_after
 from prososeg.transcript import Seconds, Segmentation, Sentence, Word
-from prososeg.transcript.text import is_unspaced, join_words, space_between
+from prososeg.transcript.text import ends_sentence, is_unspaced, join_words, space_between
 
 LINE_LENGTH = 42
 WIDE_LINE_LENGTH = 16
@@ -22,7 +22,7 @@ _DIRECTION_MARKS = 2  # room kept on a right-to-left line
 _ORPHAN_SIZE = 14  # in Latin characters; a smaller cue joins a neighbour if it can
 _ORPHAN_COST = 8.0
 _SENTENCE_GAIN = 5.0
-_SENTENCE_GAIN_A_SECOND = 3.0  # of silence, in which a short sentence can be held on its own
+_SENTENCE_GAIN_A_SECOND = 0.3  # of silence, so that a short sentence joins its nearer neighbour
 _INNER_CUT_COST = 2.0
 _UNEVEN_LINE_COST = 20.0  # for a break one whole line away from the even one
 _READING_SPEED = 17.0  # Latin characters a second
@@ -63,8 +63,9 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
 
     gaps = gaps_after(words)
     strengths = break_strengths(words)
+    full_stops = [*(ends_sentence(word.text, following.text) for word, following in pairwise(words)), True]
     gains = np.where(
-        sentence_ends(segmentation.sentences),
+        sentence_ends(segmentation.sentences) | full_stops,
         _SENTENCE_GAIN + _SENTENCE_GAIN_A_SECOND * gaps,
         np.minimum(strengths - _INNER_CUT_COST, -0.1),
     )

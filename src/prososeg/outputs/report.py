@@ -51,7 +51,7 @@ def to_report(
         **_word_data(speech, segmenter),
     }
     return Template(_asset("page.html")).substitute(
-        title=html.escape(title),
+        title=html.escape(title.encode(errors="replace").decode()),  # a file's name may not be UTF-8
         style=_asset("page.css"),
         script=_asset("timeline.js") + _asset("page.js"),
         # With no "<" in it, no word can close the script element.

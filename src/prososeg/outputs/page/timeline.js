@@ -166,15 +166,21 @@ class Timeline {
   drawWords(first, stop, chosen) {
     const { texts, starts, ends } = this.data;
     const { top, height } = LANES.word;
+    let upperRowEnd = -Infinity;
     for (let word = first; word < stop; word++) {
       const left = this.x(starts[word]);
       const width = Math.max(this.x(ends[word]) - left - 1, 1);
-      this.box(word === chosen ? "for" : "rule", left, top + height - 5, width, 3);
-      this.pen.font = `14px ${FONT}`;
-      const room = Math.max(width - 2, 9);
-      if (this.pen.measureText(texts[word]).width > 2.2 * room || width < 4) continue;
+      this.box(word === chosen ? "for" : "rule", left, top + height - 4, width, 3);
       const text = `\u2068${texts[word]}\u2069`; // isolated, so that it takes its own direction
-      this.label(text, left + width / 2, top + 14, { align: "center", colour: "ink", size: 14, room });
+      const middle = left + width / 2;
+      this.pen.font = `14px ${FONT}`;
+      const needed = this.pen.measureText(text).width;
+      if (needed < 1.6 * (width - 3)) {
+        this.label(text, middle, top + 19, { align: "center", colour: "ink", size: 14, room: width - 3 });
+      } else if (this.seconds < 30 && middle - 0.4 * needed > upperRowEnd) { // a quick word goes above, smaller
+        this.label(text, middle, top + 7, { align: "center", colour: "ink", size: 11 });
+        upperRowEnd = middle + 0.4 * needed + 2;
+      }
     }
   }
 
