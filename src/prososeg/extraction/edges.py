@@ -1,0 +1,88 @@
+"""Word edges and pauses as the audio has them.
+
+Recognisers fold silence into words, give only start times, or never give a zero gap. So each silence
+in the audio goes to the word boundary that suits it best, and the words' edges move to meet it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.audio import FRAME_STEP
+from prososeg.audio.silence import Silences, find_silences
+from prososeg.extraction.spans import Values, shifted
+from prososeg.extraction.speech import Speech
+
+# Chosen on training and development data, for aligned, recognised and gap-less timings alike.
+REACH = 0.33
+"""How far, in seconds, a silence may lie from its boundary; never more than half its own length."""
+LEAST_BEFORE, LEAST_AFTER = 0.3, 0.05
+"""How much of a word is usually heard before a pause, and after one."""
+_CANDIDATES = np.arange(-2, 3)[:, None]
+
+
+@dataclass(frozen=True)
+class Edges:
+    """For each word, in seconds."""
+
+    starts: NDArray[np.float64]
+    ends: NDArray[np.float64]
+    pauses: Values
+    """The silence after the word."""
+    doubts: Values
+    """The silence for which the word was the second choice."""
+    distances: Values
+    """How far from the word's given end its silence lay; NaN where it has none."""
+
+
+def refine_edges(speech: Speech) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The words' starts and ends, moved off silence. Without audio they stay as given."""
+    if speech.contours is None:
+        return speech.transcript.starts, speech.transcript.ends
+    edges = place_silences(speech, find_silences(speech.contours))
+    return edges.starts, edges.ends
+
+
+def given_edges(speech: Speech) -> Edges:
+    """Edges for want of audio. Timings that never show a gap say nothing about pauses."""
+    starts, ends = speech.transcript.starts, speech.transcript.ends
+    unknown = np.full(len(speech), np.nan)
+    gaps = np.maximum(shifted(starts, 1) - ends, 0)
+    return Edges(starts, ends, gaps if (gaps > 0.05).any() else unknown, unknown, unknown)
+
+
+def place_silences(speech: Speech, silences: Silences) -> Edges:
+    """Give each silence to a boundary: a near one, with a gap that covers it, and words left to hear."""
+    starts, ends, count = speech.transcript.starts, speech.transcript.ends, len(speech)
+    begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
+    lengths = finishes - begins
+    # Boundary b comes before word b: 0 precedes the first word and `count` follows the last.
+    lefts, rights = np.append(-np.inf, ends), np.append(starts, ends[-1])
+    nearest = np.searchsorted(rights, (begins + finishes) / 2)
+    near = np.clip(nearest + _CANDIDATES, 0, count)
+    early, late = np.maximum(begins - rights[near], 0), np.maximum(lefts[near] - finishes, 0)
+    shared = np.maximum(np.minimum(rights[near], finishes) - np.maximum(lefts[near], begins), 0)
+    heard_before = begins - np.append(-np.inf, starts)[near]
+    heard_after = np.append(ends, np.inf)[near] - finishes
+    squeezed = np.clip(LEAST_BEFORE - heard_before, 0, LEAST_BEFORE) + np.clip(
+        LEAST_AFTER - heard_after, 0, LEAST_BEFORE
+    )
+    costs = early + late + squeezed - 2 * shared
+    costs[early + late > np.minimum(lengths / 2, REACH)] = np.inf
+    costs[1:][near[1:] == near[:-1]] = np.inf
+    ranked = np.argsort(costs, axis=0, kind="stable")
+
+    def choice(rank: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        placed = np.flatnonzero(np.isfinite(costs[ranked[rank], np.arange(len(begins))]))
+        return placed, near[ranked[rank, placed], placed]
+
+    placed, boundaries = choice(0)
+    pauses = np.bincount(boundaries, lengths[placed], count + 1)
+    doubts = np.bincount(choice(1)[1], lengths[choice(1)[0]], count + 1)
+    silent_from, silent_to = np.full((2, count + 1), np.nan)
+    np.fmin.at(silent_from, boundaries, begins[placed])
+    np.fmax.at(silent_to, boundaries, finishes[placed])
+    new_starts = np.maximum.accumulate(np.where(pauses[:-1] > 0, silent_to[:-1], starts))
+    new_ends = np.maximum(np.where(pauses[1:] > 0, silent_from[1:], ends), new_starts)
+    return Edges(new_starts, new_ends, pauses[1:], doubts[1:], silent_from[1:] - ends)

@@ -1,0 +1,63 @@
+"""Punctuation and capitals, where a transcript has them."""
+
+from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.extraction.evidence.context import local_sum, nearest_marked, usual
+from prososeg.extraction.evidence.timing import Evidence
+from prososeg.extraction.spans import Values, shifted
+from prososeg.transcript import Transcript
+from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_sentence
+
+FARTHEST = 60
+"""Words. A mark further off says nothing about whether this stretch is punctuated."""
+
+
+def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
+    """Whether each word's own punctuation ends a sentence."""
+    texts = transcript.texts
+    return np.array(
+        [
+            not text[-1].isalnum() and ends_sentence(text, after)
+            for text, after in zip_longest(texts, texts[1:])
+        ]
+    )
+
+
+def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
+    """`ending` is a first guess at each word's boundary probability, made without the punctuation."""
+    texts, words = transcript.texts, np.arange(len(transcript.words))
+    stops = written_stops(transcript)
+    marked = np.array([not text[-1].isalnum() for text in texts]) | stops
+    commas = np.array([text.rstrip(CLOSERS + "\"'").endswith(tuple(INNER_MARKS)) for text in texts])
+    capitals = np.array(
+        [text[0].isupper() and not text.isupper() and text[:2] not in ("I'", "I’") for text in texts]
+    )
+    yield "words_written_mark", np.select([stops, commas, marked], [3.0, 2.0, 1.0], 0.0)
+    yield "words_written_question", np.array([text[-1] in "?？؟" for text in texts]) * 1.0
+    yield "words_written_title", np.array([text[-1] == "." and not ends_sentence(text) for text in texts])
+    yield "words_written_stop_-1", shifted(stops, -1)
+    yield "words_written_stop_+1", shifted(stops, 1)
+    yield "words_next_capital", shifted(capitals, 1)
+    for name, flags in (("stop", stops), ("mark", marked)):
+        previous, following = nearest_marked(flags)
+        since = np.where(previous >= 0, np.minimum(words - previous, FARTHEST), FARTHEST)
+        until = np.where(
+            flags[following] & (following > words), np.minimum(following - words, FARTHEST), FARTHEST
+        )
+        yield f"words_since_{name}", since
+        yield f"words_until_{name}", until
+        yield f"words_between_{name}s", since + until
+    # How far the punctuation nearby agrees with what is heard tells how far to trust it.
+    yield "words_ends_written", usual(stops * 1.0, ending**2, 0.0, 0.3, 40)
+    yield "words_ends_written_widely", usual(stops * 1.0, ending**2, 0.0, 0.3)
+    yield "words_ends_as_commas", usual(commas * 1.0, ending**2, 0.0, 0.3)
+    yield (
+        "words_stops_heard",
+        np.where(local_sum(stops, FARTHEST, FARTHEST) > 0, usual(ending, stops, 0.7, 2), np.nan),
+    )
+    confidences = np.array([word.confidence for word in transcript.words], float)
+    yield "words_confidence", confidences
+    yield "words_next_confidence", shifted(confidences, 1)

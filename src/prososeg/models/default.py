@@ -1,0 +1,71 @@
+"""The default model: boosted trees over the word model's marks and what is heard at each boundary."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.extraction import CUES, Speech
+from prososeg.models.ensemble import logistic
+from prososeg.models.evidence import Columns, gather
+from prososeg.models.forest import Forest
+from prososeg.models.store import Prediction
+from prososeg.models.words import NETWORK_FILE, VOCABULARY_FILE, WordModel
+
+_AFTER_TITLE = -6.0  # log-odds after "Dr.", however long the pause: too rare in training to be learnt
+
+
+@dataclass(frozen=True)
+class DefaultModel:
+    kind: ClassVar[str] = "default"
+
+    words: WordModel
+    forest: Forest
+    threshold: float
+    live_forest: Forest
+    """Trained with the context to the right cut short."""
+    live_threshold: float
+
+    def predict(self, speech: Speech) -> Prediction:
+        return judge(self.forest, gather(speech, self.words))
+
+    def predict_live(self, speech: Speech, fresh: int) -> tuple[Prediction, float]:
+        """Judge the last `fresh` words. Also say for how long the very last has been followed only by silence."""
+        columns = {name: values[-fresh:] for name, values in gather(speech, self.words, fresh).items()}
+        is_silent = speech.contours is not None and columns["pause_speech_since"][-1] < 0.05
+        return judge(self.live_forest, columns), float(columns["pause_heard_after"][-1]) if is_silent else 0.0
+
+    def cues(self, speech: Speech) -> dict[str, NDArray[np.floating]]:
+        table = self.forest.table(gather(speech, self.words))
+        totals = self.forest.contributions(
+            table, [CUES.index(name.split("_")[0]) for name in self.forest.names]
+        )
+        return dict(zip(CUES, totals.T, strict=True))
+
+    def to_parts(self) -> tuple[dict[str, Any], dict[str, bytes]]:
+        data = {
+            field.name: getattr(self, field.name)
+            for field in dataclasses.fields(self)
+            if field.name != "words"
+        }
+        return data, self.words.files
+
+    @classmethod
+    def from_parts(cls, data: dict[str, Any], read: Callable[[str], bytes]) -> "DefaultModel":
+        return cls(
+            WordModel(read(NETWORK_FILE), read(VOCABULARY_FILE)),
+            msgspec.convert(data["forest"], Forest),
+            float(data["threshold"]),
+            msgspec.convert(data["live_forest"], Forest),
+            float(data["live_threshold"]),
+        )
+
+
+def judge(forest: Forest, columns: Columns) -> Prediction:
+    odds = forest.log_odds(forest.table(columns))
+    odds = np.where(columns["words_written_title"], np.minimum(odds, _AFTER_TITLE), odds)
+    return Prediction(logistic(odds), logistic(columns["words_question_share"]))

@@ -1,0 +1,77 @@
+"""All that the default model weighs at each word boundary, as named columns."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.audio.silence import find_silences
+from prososeg.extraction import Speech
+from prososeg.extraction.edges import Edges, given_edges, place_silences
+from prososeg.extraction.evidence.context import nearest_marked, usual
+from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pause_evidence, turn_evidence
+from prososeg.extraction.evidence.voice import voice_evidence
+from prososeg.extraction.evidence.writing import writing_evidence
+from prososeg.extraction.spans import Values, shifted
+from prososeg.models.ensemble import logistic
+from prososeg.models.words import Mark, WordModel, pause_cues
+
+Columns = dict[str, NDArray]
+
+
+@np.errstate(invalid="ignore")  # NaN means missing
+def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> Columns:
+    """Live, `fresh` is the number of words still undecided; those before them carry their probabilities."""
+    contours = speech.contours
+    silences = find_silences(contours) if contours and not np.isnan(contours.pitch).all() else None
+    edges = place_silences(speech, silences) if silences else given_edges(speech)
+    marks = word_model.marks(speech.transcript.texts, pause_cues(edges.pauses, speech.turn_changes), fresh)
+    odds = np.logaddexp.reduce(marks[:, Mark.STOP :], axis=1) - np.logaddexp.reduce(
+        marks[:, : Mark.STOP], axis=1
+    )
+    ending = logistic(odds.astype(np.float64))
+    if fresh:
+        ending[:-fresh] = [word.boundary_probability for word in speech.transcript.words[:-fresh]]
+    ending[-1] = 0  # its pause is cut short, and would mislead about the speaker's habits
+    parts = [
+        _word_evidence(speech, word_model, marks, odds, ending),
+        writing_evidence(speech.transcript, ending),
+        pause_evidence(speech, edges, ending),
+        duration_evidence(speech, edges),
+        turn_evidence(speech),
+    ]
+    if fresh:
+        parts.append(_live_evidence(speech, edges))
+    if contours and silences:
+        parts.append(voice_evidence(speech, contours, silences, edges, ending))
+    return {name: values.astype(np.float32) for part in parts for name, values in part}
+
+
+def _word_evidence(
+    speech: Speech, word_model: WordModel, marks: Values, odds: Values, ending: Values
+) -> Evidence:
+    yield "words_end", odds
+    for mark in Mark:
+        yield f"words_{mark.name.lower()}", marks[:, mark]
+    yield (
+        "words_end_over_comma",
+        np.logaddexp(marks[:, Mark.STOP], marks[:, Mark.QUESTION]) - marks[:, Mark.COMMA],
+    )
+    yield "words_question_share", marks[:, Mark.QUESTION] - marks[:, Mark.STOP]
+    for offset in (-2, -1, 1, 2):
+        yield f"words_end_{offset:+}", shifted(odds, offset)
+    for name, offsets in (("before", range(-6, 0)), ("after", range(1, 7))):
+        yield f"words_rival_{name}", odds - np.fmax.reduce([shifted(odds, offset) for offset in offsets])
+    words = np.arange(len(odds))
+    previous, following = nearest_marked(ending > 0.5)
+    yield "words_since_end", np.minimum(words - previous, 60)
+    yield "words_until_end", np.minimum(following - words, 60)
+    yield "words_end_rate", usual(ending, 1.0, 0.08, 30)
+    yield "words_sureness", usual(ending, ending, 0.7, 2)
+    yield "words_familiarity", usual(word_model.familiarity(speech.transcript.texts), 1.0, 5.0, 1, 40)
+
+
+def _live_evidence(speech: Speech, edges: Edges) -> Evidence:
+    """How much has been heard since each word."""
+    now = speech.contours.duration if speech.contours else edges.ends[-1]
+    yield "words_heard_after", np.minimum(np.arange(len(speech))[::-1], 8)
+    yield "pause_heard_after", np.minimum(now - edges.ends, 3)
+    yield "pause_speech_since", np.clip(now - edges.ends - edges.pauses, 0, 2)

@@ -1,0 +1,90 @@
+"""Applying boosted decision trees. Growing them takes LightGBM; applying them does not."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.jit import kernel
+
+
+class Tree(msgspec.Struct, array_like=True):
+    """Nodes in any order that puts the root first and a node's two children side by side after it."""
+
+    columns: list[int]
+    """The column that a node tests; -1 at a leaf."""
+    thresholds: list[float]
+    """A value above the threshold goes to the second child."""
+    missing: list[int]
+    """The child, 0 or 1, that a missing value goes to."""
+    children: list[int]
+    """The first child."""
+    values: list[float]
+    """The mean log-odds under each node."""
+
+
+class Forest(msgspec.Struct, dict=True):
+    names: list[str]
+    trees: list[Tree]
+
+    def __post_init__(self) -> None:
+        columns, _, missing, children, _, roots = self._nodes
+        sizes = np.diff(roots, append=len(columns))
+        in_order = (children > np.arange(len(columns))) & (children + 1 < np.repeat(roots + sizes, sizes))
+        if not np.all(
+            (columns < 0) | (in_order & (columns < len(self.names)) & (missing >= 0) & (missing <= 1))
+        ):
+            raise ValueError("a tree points outside itself")
+
+    @cached_property
+    def _nodes(self) -> tuple[NDArray, ...]:
+        sizes = [len(tree.columns) for tree in self.trees]
+        roots = np.cumsum([0, *sizes[:-1]])
+        nodes = np.concatenate([np.array(msgspec.structs.astuple(tree)) for tree in self.trees], axis=1)
+        columns, missing, children = nodes[[0, 2, 3]].astype(np.int32)
+        return (
+            columns,
+            nodes[1].astype(np.float32),
+            missing,
+            children + np.repeat(roots, sizes),
+            nodes[4],
+            roots,
+        )
+
+    def table(self, columns: Mapping[str, NDArray], rows: slice = slice(None)) -> NDArray[np.float32]:
+        """Arrange named columns as the trees expect them. A column that is not there is missing."""
+        absent = np.full(len(next(iter(columns.values()))), np.nan, np.float32)
+        return np.array([columns.get(name, absent)[rows] for name in self.names], np.float32).T.copy()
+
+    def contributions(self, table: NDArray[np.float32], groups: Sequence[int]) -> NDArray[np.float64]:
+        """What the tests of each group of columns add to each row's log-odds, shape (rows, groups)."""
+        totals = np.zeros((len(table), max(groups) + 1))
+        _descend(table, np.array(groups), *self._nodes, totals)
+        return totals
+
+    def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+        *_, values, roots = self._nodes
+        return self.contributions(table, [0] * len(self.names))[:, 0] + values[roots].sum()
+
+
+@kernel
+def _descend(
+    table: NDArray[np.float32],
+    groups: NDArray[np.int64],
+    columns: NDArray[np.int32],
+    thresholds: NDArray[np.float32],
+    missing: NDArray[np.int32],
+    children: NDArray[np.int64],
+    values: NDArray[np.float64],
+    roots: NDArray[np.int64],
+    totals: NDArray[np.float64],
+) -> None:
+    for row in range(len(table)):
+        for node in roots:
+            while columns[node] >= 0:
+                value = table[row, columns[node]]
+                child = children[node] + (missing[node] if value != value else value > thresholds[node])
+                totals[row, groups[columns[node]]] += values[child] - values[node]
+                node = child

@@ -1,0 +1,90 @@
+"""Growing the default model's trees with LightGBM, and adapting the model to a corpus."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.errors import ProsoSegError
+from prososeg.extraction import Speech
+from prososeg.models.default import DefaultModel
+from prososeg.models.evidence import gather
+from prososeg.models.forest import Forest, Tree
+from prososeg.models.store import Model
+from prososeg.progress import track
+
+Labelled = Sequence[tuple[Speech, NDArray[np.bool_]]]
+ADAPTING = {
+    "learning_rate": 0.05,
+    "num_leaves": 6,
+    "min_data_in_leaf": 10,
+    "lambda_l2": 5,
+    "feature_fraction": 0.3,
+}
+_COMMON = {"objective": "binary", "max_bin": 63, "verbose": -1, "deterministic": True, "force_col_wise": True}
+_LARGEST = 1e30
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Examples, with their weights and the log-odds that boosting starts from."""
+
+    table: NDArray[np.float32]
+    labels: NDArray[np.bool_]
+    weights: NDArray[np.floating] | None = None
+    start: NDArray[np.floating] | None = None
+
+
+def grow(train: Rows, settings: Mapping[str, Any], rounds: int, dev: Rows | None = None) -> list[Tree]:
+    """Boost for `rounds` rounds, or for as many as give the lowest log loss on `dev`."""
+    try:
+        import lightgbm
+    except OSError as error:
+        raise ProsoSegError(
+            "training needs the system's OpenMP library (libgomp1, or libomp on macOS)"
+        ) from error
+    data = [
+        lightgbm.Dataset(r.table, r.labels, weight=r.weights, init_score=r.start) for r in (train, dev) if r
+    ]
+    stopping = [lightgbm.early_stopping(50, verbose=False)] if dev else []
+    booster = lightgbm.train({**_COMMON, **settings}, data[0], rounds, data[1:], callbacks=list(stopping))
+    return [_tree(found["tree_structure"]) for found in booster.dump_model()["tree_info"]]
+
+
+def _tree(root: dict[str, Any]) -> Tree:
+    tree, nodes = Tree([], [], [], [], []), [root]
+    for node in nodes:
+        is_split = "split_feature" in node
+        threshold = min(max(node.get("threshold", 0.0), -_LARGEST), _LARGEST)
+        # Where training met no missing value, LightGBM reads one as zero.
+        goes_left = node["default_left"] if node.get("missing_type") == "NaN" else threshold >= 0
+        tree.columns.append(node.get("split_feature", -1))
+        tree.thresholds.append(float(f"{threshold:.7g}"))
+        tree.missing.append(int(not goes_left))
+        tree.children.append(len(nodes) if is_split else 0)
+        tree.values.append(round(node["internal_value" if is_split else "leaf_value"], 5))
+        if is_split:
+            nodes += [node["left_child"], node["right_child"]]
+    return tree
+
+
+def adapt(base: Model, train: Labelled, dev: Labelled) -> DefaultModel:
+    """Add trees that correct the model on this corpus, as long as they help on `dev`. Live use is unchanged."""
+    if not isinstance(base, DefaultModel):
+        raise ProsoSegError("only the default model, or one made from it, can be adapted")
+    forest = base.forest
+
+    def rows(recordings: Labelled) -> Rows:
+        tables = [
+            forest.table(gather(speech, base.words))[:-1] for speech, _ in track(recordings, "Weighing")
+        ]
+        table = np.concatenate(tables)
+        return Rows(
+            table, np.concatenate([labels[:-1] for _, labels in recordings]), start=forest.log_odds(table)
+        )
+
+    return replace(
+        base, forest=Forest(forest.names, forest.trees + grow(rows(train), ADAPTING, 500, rows(dev)))
+    )

@@ -1,0 +1,48 @@
+"""Words as the word model reads them: bare, lower case, in sub-word tokens."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import msgspec
+import tokenizers
+
+PADDING, UNKNOWN = 0, 1
+MAX_TOKENS_PER_WORD = 24
+
+_HAN_AND_KANA = "\u3040-\u30ff\u3400-\u9fff"
+_PIECE = re.compile(f"([{_HAN_AND_KANA}])|([^\\s{_HAN_AND_KANA}]+)")
+_ARABIC_VOWEL_MARKS = [*range(0x64B, 0x653), 0x670, 0x640]  # with the stretching stroke
+_SPELLING = str.maketrans({"’": "'", "ٱ": "ا"} | dict.fromkeys(map(chr, _ARABIC_VOWEL_MARKS)))
+
+
+def pieces(word: str) -> list[str]:
+    """Split a word at its punctuation, and Chinese or Japanese into characters; "▁" starts a word."""
+    spelled = unicodedata.normalize("NFKC", word).lower().translate(_SPELLING)
+    if not spelled.isalnum():
+        spelled = "".join(c if c == "'" or unicodedata.category(c)[0] in "LMN" else " " for c in spelled)
+    found = _PIECE.findall(spelled)
+    return [character or "▁" + run.strip("'") for character, run in found if character or run.strip("'")]
+
+
+class Vocabulary(msgspec.Struct, dict=True):
+    """A unigram tokeniser's entries, and the simplified form of each traditional character."""
+
+    entries: list[tuple[str, float]]
+    simplified: dict[str, str]
+    seen: list[int] = []
+    """For each entry, the rounded log of how often training met it."""
+
+    def __post_init__(self) -> None:
+        self._model = tokenizers.models.Unigram(self.entries, UNKNOWN)
+        self._encode_word = functools.lru_cache(1 << 15)(self._tokenise)
+
+    def encode(self, words: Iterable[str]) -> list[list[int]]:
+        """Return each word's tokens: at least one, and the same whatever words surround it."""
+        return list(map(self._encode_word, words))
+
+    def _tokenise(self, word: str) -> list[int]:
+        spelled = (self.simplified.get(piece, piece) for piece in pieces(word))
+        tokens = [token.id for piece in spelled for token in self._model.tokenize(piece)]
+        return tokens[-MAX_TOKENS_PER_WORD:] or [UNKNOWN]

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prososeg.audio import analyse
+from prososeg.audio.silence import find_silences
+from prososeg.extraction import Speech
+from prososeg.extraction.edges import place_silences, refine_edges
+from prososeg.extraction.evidence.context import nearest_marked, usual
+from prososeg.transcript import Transcript, Word
+
+# 0       0.5      1.0         1.8     2.2      2.7
+# |--one---|--two---|  silence  |-three-|--four--|
+TIMES = np.arange(43200) / 16000
+VOICE = sum(np.sin(2 * np.pi * 130 * harmonic * TIMES) / harmonic for harmonic in range(1, 6)) * 0.1
+SAMPLES = np.where((TIMES > 1) & (TIMES < 1.8), 0, VOICE)
+TIMINGS = {
+    "aligned": [(0, 0.5), (0.5, 1), (1.8, 2.2), (2.2, 2.7)],
+    "silence in the next word": [(0, 0.45), (0.45, 0.9), (0.9, 2.1), (2.1, 2.7)],
+    "start times only": [(0, 0.5), (0.5, 1.8), (1.8, 2.2), (2.2, 2.7)],
+    "split down the middle": [(0, 0.5), (0.5, 1.4), (1.4, 2.2), (2.2, 2.7)],
+}
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+@pytest.mark.parametrize(("gain", "noise"), [(1, 1e-4), (0.005, 1e-4), (1, 0.01)])
+def test_the_pause_is_found_however_the_words_are_timed(timing, gain, noise):
+    contours = analyse((gain * (SAMPLES + np.random.default_rng(0).normal(0, noise, len(TIMES))), 16000))
+    speech = Speech(Transcript(tuple(Word("word", *times) for times in TIMINGS[timing])), contours)
+    np.testing.assert_allclose(
+        place_silences(speech, find_silences(contours)).pauses, [0, 0.8, 0, 0], atol=0.04
+    )
+    starts, ends = refine_edges(speech)
+    assert (ends[1], starts[2]) == pytest.approx((1, 1.8), abs=0.03)
+
+
+@given(st.integers(0, 99), st.integers(1, 40), st.integers(1, 50))
+def test_usual_is_the_mean_of_the_neighbours_and_the_prior(seed, count, reach):
+    values, weights = np.random.default_rng(seed).random((2, count))
+    values[values < 0.2] = np.nan
+    expected = []
+    for word in range(count):
+        near = [other for other in range(count) if 0 < abs(other - word) <= reach and values[other] > 0]
+        expected.append(np.average([*values[near], 3], weights=[*weights[near], 2]))
+    np.testing.assert_allclose(usual(values, weights, 3, 2, reach), expected)
+
+
+def test_nearest_marked_skips_the_word_itself():
+    previous, following = nearest_marked(np.array([False, True, False, True, False]))
+    assert (previous.tolist(), following.tolist()) == ([-1, -1, 1, 1, 3], [1, 3, 3, 4, 4])
