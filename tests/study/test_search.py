@@ -28,7 +28,7 @@ def search(tried, tmp_path, monkeypatch):
 def test_forward_search_passes_over_a_redundant_feature_and_goes_on_past_a_setback(search):
     steps = list(search.forward(9))
     assert [step.feature for step in steps[:2]] == ["strong", "weak"]
-    assert len(steps) == 5
+    assert (len(steps), steps[-1].feature) == (5, "constant")
     assert steps[-1].trial.dev.errors >= steps[1].trial.dev.errors < steps[0].trial.dev.errors
 
 

@@ -52,6 +52,11 @@ class Binned:
     """For each class, how many examples have each code."""
     negatives: int
 
+    def varies(self, name: str) -> bool:
+        """Whether the feature tells any two examples apart."""
+        offset, size = self.layout[["offset", "size"]][self.names.index(name)].tolist()
+        return bool(np.count_nonzero(self.counts[:, offset : offset + size].sum(axis=0)) > 1)
+
 
 def bin_columns(columns: Columns, labels: NDArray[np.bool_], max_bins: int | None = MAX_BINS) -> Binned:
     """Code `columns`. With `max_bins` None every midpoint is a candidate threshold, as in BoosTexter."""

@@ -70,7 +70,10 @@ class Search:
         candidates = self.features if candidates is None else candidates
         chosen: Subset = ()
         for _ in range(min(steps, len(candidates))):
-            step = self._best({name: (*chosen, name) for name in candidates if name not in chosen})
+            unused = [name for name in candidates if name not in chosen]
+            # A constant feature does no harm, so it would win whenever the others are setbacks.
+            unused = [name for name in unused if self.learner.binned.varies(name)] or unused
+            step = self._best({name: (*chosen, name) for name in unused})
             chosen = step.features
             yield step
 
