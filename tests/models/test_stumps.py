@@ -45,9 +45,10 @@ def test_stumps_abstain_without_the_audio_or_phones_that_they_need():
     assert set(StumpModel(Classifier(stumps)).predict(bare).probabilities) == {0.5}
 
 
-def test_a_model_of_other_peoples_features_is_refused_for_speech(speech):
-    with pytest.raises(ProsoSegError, match="such as age"):
-        StumpModel(Classifier((Stump("age", "at_least", 30.0, 0, 0, 1),))).predict(speech)
+@pytest.mark.parametrize("question", [("age", "at_least", 30.0), ("next_word", "contains", "a")])
+def test_a_model_of_other_peoples_features_is_refused_for_speech(speech, question):
+    with pytest.raises(ProsoSegError, match=f"such as {question[0]}"):
+        StumpModel(Classifier((Stump(*question, 0, 0, 1),))).predict(speech)
 
 
 def test_applying_a_model_needs_neither_polars_nor_the_booster():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.jit import kernel
-from prososeg.models.ensemble import Column, Columns, Test
+from prososeg.models.ensemble import Column, Columns, Test, question_for
 
 MAX_BINS = 255
 _LOWEST = np.finfo(np.float32).min
@@ -137,7 +137,7 @@ def _code_tokens(column: Column) -> _Coded:
     """Number the tokens in order of first appearance, which is the order in which ties are broken."""
     entries = column.tolist()
     numbers: dict[str | None, int] = {None: 0}
-    test: Test = "contains" if isinstance(entries[0], tuple) else "equals"
+    test = question_for(column)
     if test == "equals":
         codes = np.array([[numbers.setdefault(entry, len(numbers)) for entry in entries]], np.uint32)
     else:

@@ -13,6 +13,13 @@ Columns = Mapping[str, Column]
 Test = Literal["at_least", "equals", "contains"]
 
 
+def question_for(column: Column) -> Test:
+    """The test that a stump applies to this kind of column."""
+    if column.dtype != object:
+        return "at_least"
+    return "contains" if isinstance(column[0], tuple) else "equals"
+
+
 class Stump(NamedTuple):
     """One question about one feature, and half the log-odds that each answer adds."""
 

@@ -15,6 +15,7 @@ from prososeg.models.ensemble import Classifier, Columns, Stump
 from prososeg.models.store import Prediction
 
 _FEATURES = {feature.name: feature for feature in CATALOGUE}
+_TESTS = {name: "at_least" if f.kind == "continuous" else "equals" for name, f in _FEATURES.items()}
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class StumpModel:
         Without audio or without phones, the stumps that need them abstain. Their outputs for a missing
         value were learnt from odd words, such as one with no vowel, and would outvote all the rest.
         """
-        if foreign := [name for name in self.classifier.features if name not in _FEATURES]:
+        if foreign := [s.feature for s in self.classifier.stumps if s.test != _TESTS.get(s.feature)]:
             raise ProsoSegError(
                 f"the model needs columns that prososeg does not compute, such as {foreign[0]}; "
                 "it applies only to tables like the one it was trained on"

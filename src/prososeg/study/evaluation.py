@@ -11,7 +11,7 @@ from prososeg.errors import InputError
 from prososeg.inputs import Recording
 from prososeg.metrics import Blocks, Counts, count_blocks, estimate, paired_difference
 from prososeg.metrics.bootstrap import Measure
-from prososeg.models.ensemble import Classifier
+from prososeg.models.ensemble import Classifier, question_for
 from prososeg.models.stumps import StumpModel
 from prososeg.segmentation.segmenter import Segmenter
 from prososeg.study.corpus import Reading, load_speech, reference_for
@@ -67,8 +67,8 @@ def evaluate_table(examples: Examples, classifier: Classifier) -> Scores:
     """Score a classifier's decisions on a table's rows."""
     for stump in classifier.stumps:
         column = examples.columns.get(stump.feature)
-        if column is None or (column.dtype == object) == (stump.test == "at_least"):
-            kind = "numbers" if stump.test == "at_least" else "text"
+        if column is None or question_for(column) != stump.test:
+            kind = {"at_least": "numbers", "equals": "categories", "contains": "text"}[stump.test]
             raise InputError(
                 examples.source, f"has no column of {kind} named {stump.feature}, which the model needs"
             )
