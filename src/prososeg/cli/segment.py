@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from prososeg.cli import options
+from prososeg.cli.live import segment_live
 from prososeg.errors import InputError, ProsoSegError
 
 if TYPE_CHECKING:
@@ -57,8 +58,39 @@ def segment(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
     ] = None,
+    live: Annotated[
+        bool,
+        Option("--live", help="Read words as JSON lines on standard input; print sentences as they end."),
+    ] = False,
+    wait: Annotated[float, Option(metavar="S", help="Live: the longest wait after a sentence's end.")] = 2.0,
+    sample_rate: Annotated[
+        int | None, Option(metavar="HZ", help="Live: the audio is raw 16-bit mono at this rate.")
+    ] = None,
 ) -> None:
     """Split speech into sentences."""
+    if live:
+        offline_only = (
+            words,
+            speakers,
+            output,
+            min_words,
+            max_words,
+            max_seconds,
+            num_speakers,
+            save_speakers,
+        )
+        if any(offline_only) or any(
+            (tiers, transcript, asr_model, save_words, jobs, scheduler, audio and audio[1:])
+        ):
+            raise ProsoSegError(
+                "--live takes one audio source and only --sample-rate, --channel, --wait, --language, --model, "
+                "--threshold, --punctuate and --format"
+            )
+        settings = {"language": language, "wait": wait, "model": model, "threshold": threshold}
+        source = audio[0] if audio else None
+        segment_live(source, sample_rate, channel, (format or "txt").lower(), punctuate=punctuate, **settings)
+        return
+
     from prososeg.batch.segmenting import SegmentJob
     from prososeg.batch.sources import names_many
     from prososeg.outputs import SubtitleLimits, format_for

@@ -1,0 +1,38 @@
+"""`prososeg segment --live`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from prososeg.errors import InputError, ProsoSegError
+
+
+def segment_live(
+    audio: Path | None, sample_rate: int | None, channel: int | None, format: str, **settings: Any
+) -> None:
+    """Print each sentence as soon as it is finished. `settings` are those of `Stream`."""
+    from prososeg.audio import read_blocks
+    from prososeg.audio.samples import ANALYSIS_RATE
+    from prososeg.outputs.plain import sentence_to_json
+    from prososeg.segmentation.feeding import feed, raw_blocks
+    from prososeg.segmentation.stream import Stream
+
+    if format not in ("txt", "json"):
+        raise ProsoSegError(f"--live writes txt or json, not {format}")
+    if audio and not audio.exists():
+        raise InputError(audio, "no such file")
+    if audio and not sample_rate and (not audio.is_file() or audio.suffix.lower() in (".raw", ".pcm")):
+        raise InputError(audio, "raw audio (16-bit little-endian, mono) needs --sample-rate")
+    rate = sample_rate or ANALYSIS_RATE
+    stream = Stream(rate if audio else None, **settings)
+    blocks = (
+        [] if audio is None else raw_blocks(audio) if sample_rate else read_blocks(audio, channel=channel)
+    )
+    # Not `sys.stdin`: Python cannot exit cleanly while another thread waits on that.
+    lines = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+    for sentence in feed(stream, lines, blocks, rate):
+        sys.stdout.buffer.write(
+            f"{sentence_to_json(sentence) if format == 'json' else sentence.text}\n".encode()
+        )
+        sys.stdout.buffer.flush()

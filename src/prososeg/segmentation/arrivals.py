@@ -1,0 +1,79 @@
+"""Whole words from items that arrive a few at a time."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from prososeg.inputs.documents import plain
+from prososeg.inputs.fields import words_of
+from prososeg.inputs.reading import UnusableError, naming
+from prososeg.transcript import Seconds, Word
+from prososeg.transcript.pieces import RawWord, marks_word_starts
+from prososeg.transcript.repair import repair
+from prososeg.transcript.text import OPENERS
+
+SOURCE = "live words"
+
+
+def raw_words(items: Any) -> list[RawWord]:
+    """Read one word, a list of words, or a record that holds them under `words` or (as Vosk's) `result`."""
+    records = plain(items)
+    if isinstance(records, dict):
+        lists = [records[key] for key in ("words", "result") if isinstance(records.get(key), list)]
+        is_vosk_status = "partial" in records or records == {"text": ""}
+        return words_of(lists[0], records) if lists else words_of([] if is_vosk_status else [records])
+    if not isinstance(records, list):
+        raise UnusableError("is not a word with its times, nor a list of them")
+    return words_of(records)
+
+
+@dataclass
+class Arrival:
+    """A word that is in no finished sentence yet."""
+
+    word: Word
+    since: Seconds
+    """When the wait for it began: at its end, or when it came if that was later."""
+
+
+class Arrivals:
+    """The words that wait for their sentence. The last may still grow by a piece or a mark."""
+
+    def __init__(self) -> None:
+        self.waiting: list[Arrival] = []
+        self._last: Word | None = None
+        self._held: list[RawWord] = []
+        self._in_pieces = False
+
+    def add(self, items: Any, now: Seconds) -> None:
+        with naming(SOURCE):
+            raw = self._held + raw_words(items)
+        self._in_pieces = self._in_pieces or marks_word_starts(raw)
+        complete = len(raw)
+        while complete and not raw[complete - 1].text.strip(OPENERS + " "):  # these belong to the next word
+            complete -= 1
+        words = self._repaired(raw[:complete]) if complete else []
+        self._held = raw[complete:]
+        if words and self._last:
+            grown, words = words[0], words[1:]
+            if self.waiting:
+                arrival = self.waiting[-1]
+                if grown.end > arrival.word.end:
+                    arrival.since = max(grown.end, now)
+                self._last = arrival.word = grown._replace(
+                    boundary_probability=arrival.word.boundary_probability
+                )
+            elif any(map(str.isalnum, rest := grown.text.removeprefix(self._last.text))):
+                words.insert(0, grown._replace(text=rest, start=self._last.end))  # too late to join its word
+        self.waiting += [Arrival(word, max(word.end, now)) for word in words]
+        self._last = words[-1] if words else self._last
+
+    def _repaired(self, raw: list[RawWord]) -> list[Word]:
+        """The last word, perhaps grown, and then the new ones. Nothing goes before what came earlier."""
+        if self._last is None:
+            return list(repair(raw, SOURCE, pieces=self._in_pieces, warn=False))
+        floor = self._last.start + 0.001
+        later = [
+            item._replace(start=floor) if item.start is not None and item.start < floor else item
+            for item in raw
+        ]
+        return list(repair([RawWord(*self._last[:5]), *later], SOURCE, pieces=self._in_pieces, warn=False))

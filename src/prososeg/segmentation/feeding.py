@@ -1,0 +1,111 @@
+"""Feeding a `Stream` from JSON lines and an audio file or pipe, which come at their own speeds."""
+
+import contextlib
+import math
+import queue
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.errors import InputError
+from prososeg.inputs.documents import parse_json
+from prososeg.inputs.reading import naming
+from prososeg.segmentation.arrivals import raw_words
+from prososeg.segmentation.stream import Stream
+from prososeg.transcript import Seconds, Sentence
+
+T = TypeVar("T")
+_PATIENCE = 0.1
+_AFTER_LAST_WORD = 1.0
+_BUFFERED_BLOCKS = 100
+
+
+def raw_blocks(path: Path) -> Iterator[NDArray[np.int16]]:
+    """Read 16-bit little-endian mono samples from a file or pipe, as they come."""
+    with path.open("rb", buffering=0) as file:
+        data = b""
+        while more := file.read(1 << 16):
+            data = data[len(data) // 2 * 2 :] + more
+            yield np.frombuffer(data, "<i2", len(data) // 2)
+
+
+def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate: int) -> Iterator[Sentence]:
+    """Yield sentences as they are finished. After a fault, the words so far still come out before it is raised.
+
+    Audio is pushed up to the latest word's end, and from there at the pace of the clock. So a file is
+    replayed in step with its words, and a silence is heard even though no word comes.
+    """
+    audio, incoming = _PacedAudio(blocks, rate), _Background(lines, 0)
+    heard_until, heard_at, number = 0.0, time.monotonic(), 0
+    try:
+        while not incoming.is_over:
+            line = incoming.take(_PATIENCE)
+            if line is None:
+                until = heard_until + time.monotonic() - heard_at if number else 0.0
+                for samples in audio.up_to(until, 0):
+                    yield from stream.push(samples)
+                continue
+            number += 1
+            with naming(f"standard input, line {number}"):
+                words = raw_words(parse_json(line.decode("utf-8-sig", "replace")))
+            for word in words:
+                if (end := max(word.end or 0.0, word.start or 0.0)) > heard_until:
+                    heard_until, heard_at = end, time.monotonic()
+                for samples in audio.up_to(heard_until, None):
+                    yield from stream.push(samples)
+                yield from stream.push(words=[word])
+        for samples in audio.up_to(heard_until + _AFTER_LAST_WORD, _AFTER_LAST_WORD):
+            yield from stream.push(samples)
+    except (InputError, OSError, KeyboardInterrupt):
+        yield from stream.flush()
+        raise
+    yield from stream.flush()
+
+
+class _Background(Generic[T]):
+    """Drains an iterable on a thread, so that whoever writes to it is not held up."""
+
+    def __init__(self, items: Iterable[T], limit: int) -> None:
+        self.is_over = False
+        self._queue: queue.Queue[T | Exception] = queue.Queue(limit)
+        threading.Thread(target=self._drain, args=(items,), daemon=True).start()
+
+    def _drain(self, items: Iterable[T]) -> None:
+        try:
+            for item in items:
+                self._queue.put(item)
+            self._queue.put(StopIteration())
+        except Exception as error:
+            self._queue.put(error)
+
+    def take(self, patience: Seconds | None) -> T | None:
+        """The next item, or None if none comes in time."""
+        with contextlib.suppress(queue.Empty):
+            item = None if self.is_over else self._queue.get(timeout=patience)
+            if not isinstance(item, Exception):
+                return item
+            self.is_over = True
+            if not isinstance(item, StopIteration):
+                raise item
+        return None
+
+
+class _PacedAudio:
+    def __init__(self, blocks: Iterable[NDArray], rate: int) -> None:
+        self._blocks, self._rate = _Background(blocks, _BUFFERED_BLOCKS), rate
+        self._rest: NDArray = np.empty(0)
+        self._given = 0
+
+    def up_to(self, until: Seconds, patience: Seconds | None) -> Iterator[NDArray]:
+        while (wanted := math.floor(until * self._rate) - self._given) > 0:
+            block = self._rest if len(self._rest) else self._blocks.take(patience)
+            if block is None:
+                return
+            samples, self._rest = block[:wanted], block[wanted:]
+            self._given += len(samples)
+            yield samples

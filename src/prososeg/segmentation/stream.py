@@ -1,0 +1,174 @@
+"""Sentences while the speaker goes on."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prososeg.audio import FRAME_STEP, Contours, analyse
+from prososeg.errors import ProsoSegError
+from prososeg.extraction import Speech
+from prososeg.files import StrPath
+from prososeg.inputs import language_code
+from prososeg.models import Model, load_model
+from prososeg.models.default import DefaultModel
+from prososeg.segmentation.arrivals import Arrivals
+from prososeg.segmentation.punctuation import punctuated
+from prososeg.segmentation.recent_audio import RecentAudio
+from prososeg.segmentation.segmenter import check_threshold
+from prososeg.segmentation.sentences import require_positive, sentence_of
+from prososeg.speakers import assign_speakers
+from prososeg.transcript import Seconds, Sentence, Transcript, Word
+
+DEFAULT_WAIT = 2.0
+SURE = 0.9
+"""A boundary this likely is given at once."""
+HOPELESS = 0.02
+"""A boundary this unlikely, with a few words after it, is not looked at again."""
+REMEMBERED_WORDS = 50
+"""Decided words from which the speaker's habits are learnt."""
+_STEP = 0.2
+_LONGEST_PAST, _LONGEST_AFTER = 20.0, 3.0
+
+
+class Stream:
+    """Takes audio and words as they arrive, and returns each sentence once.
+
+    Decisions are taken at fixed times in the audio, so the sizes of the chunks do not change them.
+
+    Parameters
+    ----------
+    sample_rate
+        Of the audio that will be pushed. None means that there will be only words.
+    wait
+        The most seconds of audio between a sentence's last word (or its arrival, if later) and the sentence.
+    language, model, threshold, punctuate
+        As in `prososeg.segment`. The model is the default one or one adapted from it.
+    """
+
+    def __init__(
+        self,
+        sample_rate: int | None = None,
+        language: str | None = None,
+        *,
+        wait: Seconds = DEFAULT_WAIT,
+        model: StrPath | Model = "default",
+        threshold: float | None = None,
+        punctuate: bool = False,
+    ) -> None:
+        require_positive(wait=wait)
+        check_threshold(threshold)
+        loaded = load_model(model)
+        if not isinstance(loaded, DefaultModel):
+            raise ProsoSegError("live use needs the default model or one adapted from it")
+        self._model, self._language, self._punctuate = loaded, language_code(language), punctuate
+        self._threshold = loaded.live_threshold if threshold is None else threshold
+        self._wait = wait
+        self._step = _STEP if wait >= 4 * _STEP else _STEP / 2
+        self._long_silence = min(max(wait - 2 * self._step, 1.0), 1.6)
+        self._audio = None if sample_rate is None else RecentAudio(sample_rate, self._step)
+        self._arrivals = Arrivals()
+        self._decided = 0  # how many of the waiting words are known to end no sentence
+        self._past: deque[Word] = deque(maxlen=REMEMBERED_WORDS)
+        self._is_flushed = False
+        _warm_up(loaded)
+
+    def push(self, samples: ArrayLike | bytes | None = None, words: Any = None) -> list[Sentence]:
+        """Take more audio, more words or both, and return the sentences that are now finished.
+
+        `samples` is an array, or bytes of 16-bit mono audio. Word times count from the first sample.
+        """
+        if self._is_flushed:
+            raise ProsoSegError("this stream was flushed; make a new one")
+        if samples is not None and self._audio is None:
+            raise ProsoSegError("give the stream its sample_rate to push audio")
+        known = len(self._arrivals.waiting)
+        if words is not None:
+            self._arrivals.add(words, self._audio.time if self._audio else 0.0)
+        if self._audio:
+            self._audio.add(b"" if samples is None else samples)
+            return [sentence for now in self._audio.steps() for sentence in self._decide(now)]
+        ends = [arrival.word.end for arrival in self._arrivals.waiting[known:]]
+        return [sentence for now in ends for sentence in self._decide(now)]
+
+    def flush(self) -> list[Sentence]:
+        """End the stream and return the remaining sentences."""
+        if self._audio and not self._is_flushed:
+            self._audio.finish()
+        self._is_flushed = True
+        return self._decide(math.inf)
+
+    def _decide(self, now: Seconds) -> list[Sentence]:
+        waiting = self._arrivals.waiting
+        fresh = list(takewhile(lambda arrival: arrival.word.end <= now + 1e-6, waiting[self._decided :]))
+        if not fresh:
+            return []
+        words = [*self._past, *(arrival.word for arrival in fresh)]
+        heard = (self._audio.contours, self._audio.first_frame) if self._audio else (None, 0)
+        speech = recent_speech(words, len(fresh), *heard)
+        prediction, silence = self._model.predict_live(speech, len(fresh))
+        probabilities = prediction.probabilities.tolist()
+
+        # Words are decided in order, so the last that cannot or need not wait settles all before it.
+        overdue = [now + self._step > arrival.since + self._wait + 1e-6 for arrival in fresh]
+        ends = [probability >= self._threshold for probability in probabilities]
+        if self._audio and now > fresh[0].since + self._wait + 1e-6 and not self._is_flushed:
+            ends[0] = False  # its time is up; it stayed open only for a long silence
+        ready = [late or (ends[i] and probabilities[i] >= SURE) for i, late in enumerate(overdue)]
+        if self._is_flushed or silence >= self._long_silence:
+            ready[-1] = ends[-1] = True
+            probabilities[-1] = max(probabilities[-1], 1.0 if self._is_flushed else self._threshold)
+        elif overdue[-1] and silence and not ends[-1]:
+            ready[-1] = False  # the silence may yet grow long
+        elif not overdue[-1] and now < fresh[-1].since + self._step:
+            ready[-1] = False  # a piece or a mark may yet follow
+        count = max((index + 1 for index, is_ready in enumerate(ready) if is_ready), default=0)
+        while count < len(fresh) - 3 and probabilities[count] < min(HOPELESS, self._threshold):
+            count += 1
+
+        sentences = []
+        for index, arrival in enumerate(fresh[:count]):
+            arrival.word = speech.transcript.words[index - len(fresh)]._replace(
+                start=arrival.word.start, end=arrival.word.end, boundary_probability=probabilities[index]
+            )
+            self._past.append(arrival.word)
+            self._decided += 1
+            if ends[index]:
+                sentence = sentence_of([finished.word for finished in waiting[: self._decided]])
+                is_question = prediction.is_question(index)
+                sentences.append(
+                    punctuated(sentence, is_question, self._language) if self._punctuate else sentence
+                )
+                del waiting[: self._decided]
+                self._decided = 0
+        return sentences
+
+
+def recent_speech(words: Sequence[Word], fresh: int, contours: Contours | None, first_frame: int) -> Speech:
+    """The last `fresh` words, those shortly before them, and their part of `contours`, timed from its start.
+
+    `first_frame` is where `contours` begins in the recording, and is even.
+    """
+    earliest = words[-fresh].start - _LONGEST_PAST
+    if contours and words[-fresh].start >= first_frame * FRAME_STEP:
+        earliest = max(earliest, first_frame * FRAME_STEP)
+    words = [word for word in words[-fresh - REMEMBERED_WORDS :] if word.start >= earliest]
+    first = max(int((words[0].start - 1) / FRAME_STEP) // 2 * 2, first_frame)
+    stop = int((words[-1].end + _LONGEST_AFTER) / FRAME_STEP)
+    if contours and first * FRAME_STEP <= words[0].start:
+        contours = contours.between(first - first_frame, stop - first_frame)
+        offset = first * FRAME_STEP
+        words = [Word(word.text, word.start - offset, word.end - offset, *word[3:]) for word in words]
+    else:
+        contours = None
+    return Speech(assign_speakers(Transcript(tuple(words)), None), contours)
+
+
+def _warm_up(model: DefaultModel) -> None:
+    """Load or compile the kernels now, and not in the middle of someone's first sentence."""
+    tone = np.sin(np.arange(8000) / 16, dtype=np.float32)
+    model.predict_live(recent_speech([Word("a", 0, 0.2)], 1, analyse((tone, 16000)), 0), 1)

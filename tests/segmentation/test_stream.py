@@ -1,0 +1,134 @@
+import functools
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from prososeg import InputError, ProsoSegError, Stream
+from prososeg.audio import read_blocks
+from prososeg.cli.example import EXAMPLE
+from prososeg.inputs import read_words
+from prososeg.segmentation.arrivals import Arrivals
+from prososeg.segmentation.recent_audio import KEPT_SECONDS, RecentAudio
+
+RATE = 16000
+SAMPLES = np.concatenate(list(read_blocks(EXAMPLE / "talk.opus")))
+WORDS = [{"text": w.text, "start": w.start, "end": w.end} for w in read_words(EXAMPLE / "talk.json").words]
+TEXT = " ".join(word["text"] for word in WORDS)
+LENGTHS = [len(line.split()) for line in (EXAMPLE / "talk.txt").read_text().splitlines()]
+LIVE = [sys.executable, "-m", "prososeg", "segment", "--live"]
+
+
+@functools.cache
+def replay(chunk=0.2, lag=0.0, wait=2.0):
+    """Each sentence, with the audio time at which it came (None at the flush)."""
+    stream, size, found = Stream(RATE, "en", wait=wait), round(chunk * RATE), []
+    waiting = list(WORDS)
+    for first in range(0, len(SAMPLES), size):
+        now = (first + size) / RATE
+        words = [word for word in waiting if word["end"] + lag <= now + 1e-6]
+        del waiting[: len(words)]
+        found += [(sentence, now) for sentence in stream.push(SAMPLES[first : first + size], words)]
+    return found + [(sentence, None) for sentence in [*stream.push(words=waiting), *stream.flush()]]
+
+
+def test_the_example_is_segmented_and_sure_boundaries_come_early():
+    assert [len(sentence.words) for sentence, _ in replay()] == LENGTHS
+    assert min(now - sentence.end for sentence, now in replay() if now) < 1.2
+
+
+@pytest.mark.parametrize("chunk", [0.037, 1.0, 60.0])
+def test_chunk_sizes_change_nothing(chunk):
+    assert [sentence for sentence, _ in replay(chunk)] == [sentence for sentence, _ in replay()]
+
+
+@pytest.mark.parametrize(("lag", "wait"), [(0, 2), (0, 0.5), (1.5, 1), (8, 2)])
+def test_every_word_comes_out_within_the_wait(lag, wait):
+    found = replay(0.1, lag, wait)
+    assert " ".join(sentence.text for sentence, _ in found) == TEXT
+    assert max(now - sentence.end for sentence, now in found if now) <= lag + wait + 0.1
+
+
+def test_a_long_silence_closes_a_sentence_even_in_mid_phrase():
+    stream, spoken = Stream(RATE), WORDS[:6]  # "... made by a"
+    assert stream.push(SAMPLES[: round(spoken[-1]["end"] * RATE)], spoken) == []
+    assert [sentence.text for sentence in stream.push(np.zeros(2 * RATE))] == ["this voice was made by a"]
+    assert stream.flush() == []
+
+
+def test_words_alone_are_enough():
+    stream = Stream()
+    found = [sentence for word in WORDS for sentence in stream.push(words=[word])]
+    assert len(found) >= 4
+    assert " ".join(sentence.text for sentence in found + stream.flush()) == TEXT
+
+
+@given(st.lists(st.integers(1, 4), min_size=12, max_size=12))
+def test_pieces_join_across_pushes(sizes):
+    texts = [" Un", "believ", "able", ",", " she", " ", "said", " (", "twice", ")", "."]
+    items = [{"word": text, "start": i / 10, "end": (i + 1) / 10} for i, text in enumerate(texts)]
+    arrivals = Arrivals()
+    for size in sizes:
+        arrivals.add(items[:size], 0.0)
+        del items[:size]
+    assert [arrival.word.text for arrival in arrivals.waiting] == ["Unbelievable,", "she", "said", "(twice)."]
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.floats(0, 4), st.floats(0, 1)), min_size=1, max_size=12))
+def test_disordered_times_lose_no_word(times):
+    stream, found = Stream(RATE, wait=0.8), []
+    for number, (start, length) in enumerate(times):
+        word = {"text": f"w{number}", "start": start + 0.1, "end": start + 0.1 + length}
+        found += stream.push(SAMPLES[number * 4000 : (number + 1) * 4000], [word])
+    words = [word for sentence in found + stream.flush() for word in sentence.words]
+    assert [word.text for word in words] == [f"w{number}" for number in range(len(times))]
+
+
+def test_only_recent_audio_is_kept():
+    audio = RecentAudio(8000, 5.0)
+    audio.add(bytes(2 * 8000 * 200))
+    assert list(audio.steps())[-1] == 200
+    assert audio.contours.duration <= KEPT_SECONDS + 5
+    assert audio.first_frame / 100 + audio.contours.duration == pytest.approx(200, abs=0.15)
+
+
+def test_misuse_is_named():
+    with pytest.raises(ProsoSegError, match="sample_rate"):
+        Stream().push(SAMPLES)
+    with pytest.raises(ProsoSegError, match="default model"):
+        Stream(model="paper")
+    with pytest.raises(InputError, match="no word times"):
+        Stream().push(words=["hello", "there"])
+
+
+def test_the_command_reads_lines_and_raw_audio(tmp_path):
+    (tmp_path / "talk.raw").write_bytes((SAMPLES * 32767).astype("<i2").tobytes())
+    lines = "".join(json.dumps(word) + "\n" for word in WORDS)
+    command = [*LIVE, tmp_path / "talk.raw", "--sample-rate", "16000", "--format", "json"]
+    done = subprocess.run(command, input=lines, capture_output=True, text=True, check=True)
+    assert [len(json.loads(line)["words"]) for line in done.stdout.splitlines()] == LENGTHS
+
+
+def test_a_bad_line_is_named_and_the_words_before_it_come_out():
+    done = subprocess.run(LIVE, input=json.dumps(WORDS[:3]) + "\n{oops\n", capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "this voice was\n")
+    assert done.stderr.startswith("prososeg: standard input, line 2: is not valid JSON")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_silence_on_the_pipe_closes_a_sentence_while_the_input_stays_open(tmp_path):
+    os.mkfifo(tmp_path / "sound")
+    spoken = WORDS[: LENGTHS[0]]
+    command = [*LIVE, tmp_path / "sound", "--sample-rate", "16000"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        print(json.dumps(spoken), file=process.stdin, flush=True)
+        speech = (SAMPLES[: round(spoken[-1]["end"] * RATE)] * 32767).astype("<i2")
+        (tmp_path / "sound").write_bytes(speech.tobytes() + bytes(6 * RATE))
+        assert process.stdout.readline() == "this voice was made by a computer\n"
+    assert process.returncode == 0
