@@ -72,7 +72,7 @@ def segment(
     segmenter = Segmenter(
         load_model(model), threshold, punctuate, LengthLimits(min_words, max_words, max_seconds)
     )
-    speech = load_speech(
+    speech = segmenter.load(
         audio,
         words,
         speakers=speakers,

@@ -75,11 +75,10 @@ def test_segment_tracks_pitch_as_the_models_table_did():
     columns = {column.name: column.to_numpy() for column in table}
     expected = prososeg.load_model("m").classifier.probabilities(columns, len(table))
     words = prososeg.segment("c/en3.wav", model="m").words
-    np.testing.assert_allclose(
-        [word.boundary_probability for word in words[:-1]],
-        expected[:-1],
-        err_msg="load_speech must be given the model's pitch_range",
-    )
+    np.testing.assert_allclose([word.boundary_probability for word in words[:-1]], expected[:-1])
+    (sentences,) = json.loads(run("segment c/en3.wav --model m --threshold 1 --format json"))["sentences"]
+    printed = [word["boundary_probability"] for word in sentences["words"][:-1]]
+    np.testing.assert_allclose(printed, expected[:-1], atol=1e-3)
 
 
 @pytest.mark.parametrize("options", ["--model paper --rounds 20", ""])

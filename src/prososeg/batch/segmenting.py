@@ -55,7 +55,6 @@ class SegmentJob:
             raise SettingsError(str(error)) from error
 
     def segment(self, recording: Recording) -> Segmentation:
-        from prososeg.extraction import load_speech
         from prososeg.outputs.trimming import trim_silences
 
         segmenter = self._segmenter
@@ -65,7 +64,7 @@ class SegmentJob:
             "language": recording.language,
         }
         given = {name: value for name, value in self.reading.items() if value is not None}
-        speech = load_speech(recording.audio, **listed | given)
+        speech = segmenter.load(recording.audio, **listed | given)
         result = segmenter.segment(speech)
         return trim_silences(result, speech) if extension_of(self.format) in (".srt", ".vtt") else result
 

@@ -32,7 +32,6 @@ def clips(
     asr_model: options.AsrModel = None,
 ) -> None:
     """Cut a recording into a WAV file a sentence, with LJSpeech and Hugging Face manifests."""
-    from prososeg.extraction import load_speech
     from prososeg.files import refuse_overwrite
     from prososeg.models import load_model
     from prososeg.outputs import ClipLimits, dataset
@@ -43,7 +42,7 @@ def clips(
     for manifest in (dataset.LJSPEECH, dataset.AUDIOFOLDER, dataset.DOUBTFUL):
         refuse_overwrite(output / manifest, (words, speakers, transcript))
     segmenter = Segmenter(load_model(model), threshold, punctuate)
-    speech = load_speech(
+    speech = segmenter.load(
         audio,
         words,
         speakers=speakers,

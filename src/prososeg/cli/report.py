@@ -24,7 +24,6 @@ def report(
     asr_model: options.AsrModel = None,
 ) -> None:
     """Write one offline HTML page on which to see and hear the sentences."""
-    from prososeg.extraction import load_speech
     from prososeg.files import refuse_overwrite, write_text
     from prososeg.models import load_model
     from prososeg.outputs.report import to_report
@@ -37,7 +36,7 @@ def report(
     ):  # such as the words beside the audio
         raise InputError(output, "exists and is not a page; give a name that ends in .html")
     segmenter = Segmenter(load_model(model), threshold)
-    speech = load_speech(
+    speech = segmenter.load(
         audio,
         words,
         speakers=speakers,

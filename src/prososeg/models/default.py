@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from prososeg.audio import PitchRange
 from prososeg.extraction import CUES, Speech
 from prososeg.models.ensemble import logistic
 from prososeg.models.evidence import Columns, gather
@@ -22,6 +23,7 @@ _AFTER_TITLE = -6.0  # log-odds after "Dr.", however long the pause: too rare in
 @dataclass(frozen=True)
 class DefaultModel:
     kind: ClassVar[str] = "default"
+    pitch_range: ClassVar[PitchRange] = PitchRange()
 
     words: WordModel
     forest: Forest

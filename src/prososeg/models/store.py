@@ -15,6 +15,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from prososeg.audio import PitchRange
 from prososeg.errors import InputError
 from prososeg.extraction import DEFINITIONS_VERSION, Speech
 from prososeg.files import StrPath, replacing
@@ -43,6 +44,10 @@ class Model(Protocol):
     @property
     def threshold(self) -> float:
         """The probability from which a boundary is called, as chosen on development data."""
+
+    @property
+    def pitch_range(self) -> PitchRange:
+        """The range in which to track a recording's pitch: that of the training data."""
 
     def predict(self, speech: Speech) -> Prediction: ...
 

@@ -50,7 +50,6 @@ class StumpModel:
 
     @property
     def pitch_range(self) -> PitchRange:
-        """The range in which to track the pitch of recordings for this model."""
         return self.recipe.pitch_range
 
     def predict(self, speech: Speech) -> Prediction:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from prososeg.audio import AudioSource
 from prososeg.errors import ProsoSegError
-from prososeg.extraction import Speech
+from prososeg.extraction import Speech, load_speech
 from prososeg.models import Model
 from prososeg.segmentation.punctuation import punctuated
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits, split
@@ -29,6 +31,10 @@ class Segmenter:
 
     def __post_init__(self) -> None:
         check_threshold(self.threshold)
+
+    def load(self, audio: AudioSource | None, words: Any = None, **reading: Any) -> Speech:
+        """Read a recording as the model's training data was read. `reading` is passed to `load_speech`."""
+        return load_speech(audio, words, pitch_range=self.model.pitch_range, **reading)
 
     def segment(self, speech: Speech) -> Segmentation:
         """The last word always ends a sentence, so its probability is 1."""

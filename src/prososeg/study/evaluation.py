@@ -36,10 +36,7 @@ def evaluate(source: Source, segmenter: Segmenter, split: str | None = None) -> 
     if not source.is_table:
         split = split or ("test" if any(recording.split for recording in source.recordings) else ALL)
         recordings = source.labelled(None if split == ALL else [split])
-        reading = (
-            source.measured_like(model.recipe).reading if isinstance(model, StumpModel) else source.reading
-        )
-        return evaluate_recordings(recordings, segmenter, reading)
+        return evaluate_recordings(recordings, segmenter, source.reading)
     if not isinstance(model, StumpModel):
         raise InputError(
             source.path, "is a table, which only a stump model can score; give one, or a manifest"
@@ -51,6 +48,7 @@ def evaluate(source: Source, segmenter: Segmenter, split: str | None = None) -> 
 
 def evaluate_recordings(recordings: Sequence[Recording], segmenter: Segmenter, reading: Reading) -> Scores:
     """Segment the recordings as `segment` would, and score the sentences in the reference's words."""
+    reading = dataclasses.replace(reading, pitch_range=segmenter.model.pitch_range)
 
     def score(recording: Recording) -> Blocks:
         speech = load_speech(recording, reading)
