@@ -19,6 +19,7 @@ import lightgbm
 import numpy as np
 import polars as pl
 
+from prososeg.cores import core_count
 from prososeg.extraction import PROSODIC
 from prososeg.metrics import Counts
 from prososeg.models.binning import MAX_BINS, bin_columns
@@ -37,7 +38,7 @@ ROUNDS = 100
 STEPS = 7
 TEST_ROWS = 300_000
 WEKA_ROWS = 30_000
-CORES = os.cpu_count() or 1
+CORES = core_count()
 LIGHTGBM = {"objective": "binary", "num_leaves": 2, "max_bin": MAX_BINS, "learning_rate": 1.0, "verbose": -1}
 WEKA_EVALUATORS = {
     "chi_squared": "ChiSquaredAttributeEval",

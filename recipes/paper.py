@@ -14,8 +14,9 @@ from prososeg.extraction import FeatureSettings
 from prososeg.inputs import read_manifest
 from prososeg.models import save_model
 from prososeg.models.store import SHIPPED
-from prososeg.study.corpus import Reading, corpus_table
+from prososeg.study.corpus import Reading
 from prososeg.study.examples import Examples
+from prososeg.study.measuring import corpus_table
 from prososeg.study.splits import split
 from prososeg.study.training import train_stumps
 

@@ -19,3 +19,12 @@ class InputError(ProsoSegError):
 
 class ProsoSegWarning(UserWarning):
     """An input was usable only after repair, or a setting had no effect."""
+
+
+def failure_of(source: object, error: Exception) -> InputError:
+    """Whatever stopped the work on one of many inputs, as one line that names a file."""
+    if isinstance(error, InputError):
+        return error
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(error.filename or source, error.strerror)
+    return InputError(source, str(error) if isinstance(error, ProsoSegError) else f"failed with {error!r}")

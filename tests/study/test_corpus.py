@@ -1,19 +1,24 @@
+import dataclasses
 import shutil
+from pathlib import Path
 
 import pytest
+from scripted import EXAMPLE
 from toy_corpus import write_corpus
 
 from prososeg.audio import PitchRange
 from prososeg.errors import InputError
 from prososeg.extraction import FeatureSettings
+from prososeg.inputs import Recording, read_manifest
 from prososeg.study import corpus
-from prososeg.study.corpus import Reading, corpus_table, load_recording, recordings_of
+from prososeg.study.corpus import Reading, load_recording
+from prososeg.study.measuring import corpus_table
 
 
 @pytest.fixture
 def recordings(tmp_path, monkeypatch):
     monkeypatch.setenv("PROSOSEG_CACHE", str(tmp_path / "cache"))
-    return recordings_of(write_corpus(tmp_path, ["en"]))[:2]
+    return read_manifest(write_corpus(tmp_path, ["en"]))[:2]
 
 
 @pytest.fixture
@@ -63,6 +68,21 @@ def test_a_damaged_or_unwritable_cache_changes_no_result(recordings, tmp_path):
     shutil.rmtree(tmp_path / "cache")
     (tmp_path / "cache").write_text("a file where the folder should be")
     assert table_of(recordings).equals(first)
+
+
+def test_a_bad_recording_leaves_no_trace_in_the_table_and_is_reported_every_time(recordings, tmp_path):
+    (tmp_path / "bad.wav").write_text("not audio")
+    with_phones = Recording("bad", tmp_path / "bad.wav", EXAMPLE / "talk.TextGrid")
+    absent = dataclasses.replace(recordings[0], id="absent", words=tmp_path / "absent.json")
+    table, recipe = corpus_table(recordings, Reading(), FeatureSettings())
+    for _ in range(2):
+        failures = []
+        rest = corpus_table(
+            [with_phones, *recordings, absent], Reading(), FeatureSettings(), None, failures.append
+        )
+        assert [Path(failure.source).name for failure in failures] == ["absent.json", "bad.wav"]
+        assert rest[0].equals(table)
+        assert rest[1] == recipe
 
 
 def test_another_recordings_reference_is_refused(recordings):

@@ -1,7 +1,7 @@
 """Segmenting many recordings into a folder."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from prososeg.batch.results import ResultFolder, Source, fingerprint
 from prososeg.batch.sources import files_beside, find_recordings
-from prososeg.batch.workers import open_workers
-from prososeg.errors import InputError, ProsoSegError
+from prososeg.errors import InputError, ProsoSegError, failure_of
 from prososeg.files import StrPath
-from prososeg.inputs import Recording
+from prososeg.inputs import OnFailure, Recording
 from prososeg.inputs.neighbours import timing_files
 from prososeg.outputs import SubtitleLimits, extension_of, render
 from prososeg.progress import track
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits
 from prososeg.transcript import Segmentation
+from prososeg.workers import open_workers
 
 if TYPE_CHECKING:
     from prososeg.segmentation.segmenter import Segmenter
@@ -93,7 +93,7 @@ def segment_many(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    on_failure: Callable[[InputError], object] = lambda _: None,
+    on_failure: OnFailure = lambda _: None,
 ) -> Summary:
     """Write `<stem>.sentences.<extension>` in `folder` for each recording that has no current one.
 
@@ -126,7 +126,7 @@ def segment_many(
             except SettingsError:
                 raise
             except Exception as error:
-                summary.failures.append(_naming(origin.files[0], error))
+                summary.failures.append(failure_of(origin.files[0], error))
                 on_failure(summary.failures[-1])
                 stale.append(name)
     if summary.written or summary.kept or len(stale) == 1:  # if all fail, suspect a mistyped option
@@ -158,12 +158,3 @@ def _sources(tasks: Sequence[tuple[Recording, list[Path]]], job: SegmentJob) -> 
         identity = files[:1] if listings[recording.audio] == 1 else files  # other words replace the result
         sources.append(Source(identity, fingerprint((settings, recording.language), read)))
     return sources
-
-
-def _naming(file: Path, error: Exception) -> InputError:
-    """The error as one line that names a file."""
-    if isinstance(error, InputError):
-        return error
-    if isinstance(error, OSError) and error.strerror:
-        return InputError(error.filename or file, error.strerror)
-    return InputError(file, str(error) if isinstance(error, ProsoSegError) else f"failed with {error!r}")

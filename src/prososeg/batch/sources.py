@@ -3,13 +3,15 @@
 import functools
 import glob
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from prososeg.errors import InputError
 from prososeg.files import StrPath
-from prososeg.inputs import AUDIO_SUFFIXES, Recording, read_manifest
+from prososeg.inputs import AUDIO_SUFFIXES, OnFailure, Recording, read_manifest
+from prososeg.inputs.manifest import recordings_of_files
 from prososeg.inputs.neighbours import by_recording, is_output, visible_files
 
 _MANIFEST_SUFFIXES = (".csv", ".tsv")
@@ -31,20 +33,53 @@ def find_recordings(sources: Sequence[StrPath]) -> tuple[list[Recording], list[I
         except InputError as error:
             failures.append(error)
             continue
-        for recording in map(_absolute, found):
+        for recording in map(Recording.absolute, found):
             recordings.setdefault((recording.audio, recording.words), recording)
     return list(recordings.values()), failures
 
 
+def find_corpus(sources: Sequence[Path], on_failure: OnFailure) -> list[Recording]:
+    """The recordings with all their files, references too: those of one manifest, or of files and patterns.
+
+    A recording's id is its path from the folder that holds them all, less the extension if that is safe.
+    """
+    if len(sources) == 1 and (sources[0].is_dir() or is_corpus_list(sources[0])):
+        return read_manifest(sources[0], on_failure)
+    for source in filter(is_corpus_list, sources):
+        raise InputError(source, "is a manifest, which must be the only input")
+    recordings, failures = find_recordings(sources)
+    for failure in failures:
+        on_failure(failure)
+    audio = [recording.audio for recording in recordings if recording.audio]
+    root = os.path.commonpath([path.parent for path in audio] or ["."])
+    namesakes = Counter(path.with_suffix("") for path in audio)
+    groups = {}
+    for path, beside in zip(audio, _named_after(audio), strict=True):
+        stem = path.with_suffix("")
+        if not _is_audio(path):
+            on_failure(InputError(path, "is not named as audio is; list it in a manifest"))
+            continue
+        name = (stem if namesakes[stem] == 1 else path).relative_to(root).as_posix()
+        groups[name] = stem, [path, *(file for file in beside if not _is_audio(file))]
+    return recordings_of_files(groups, on_failure)
+
+
+def is_corpus_list(path: Path) -> bool:
+    """Whether `path` is named as a manifest, where that can be what a spreadsheet saves as text."""
+    return path.suffix.lower() in (*_MANIFEST_SUFFIXES, ".txt")
+
+
 def files_beside(recordings: Sequence[Recording]) -> Iterator[list[Path]]:
     """For each recording whose words are not named, the files that are named after its audio."""
+    for files in _named_after([None if recording.words else recording.audio for recording in recordings]):
+        yield [path for path in files if not is_output(path)]
+
+
+def _named_after(audio: Sequence[Path | None]) -> Iterator[list[Path]]:
+    """The files that are named after each audio file. A folder is listed once."""
     grouped = functools.cache(lambda folder: by_recording(visible_files(folder.glob("*"))))
-    for recording in recordings:
-        if recording.words or not recording.audio:
-            yield []
-        else:
-            files = grouped(recording.audio.parent).get(recording.audio.with_suffix(""), [])
-            yield [path for path in files if not is_output(path)]
+    for path in audio:
+        yield grouped(path.parent).get(path.with_suffix(""), []) if path else []
 
 
 def _recordings_of(source: Path, failures: list[InputError]) -> Iterator[Recording]:
@@ -93,13 +128,3 @@ def _is_pattern(path: Path) -> bool:
 
 def _matches(pattern: Path) -> list[Path]:
     return [Path(name) for name in sorted(glob.glob(str(pattern), recursive=True))]  # noqa: PTH207
-
-
-def _absolute(recording: Recording) -> Recording:
-    """A cluster's workers have working folders of their own. Links stay, since words lie beside the link."""
-
-    def absolute(path: Path | None) -> Path | None:
-        return path and path.absolute()
-
-    audio, words, speakers = map(absolute, (recording.audio, recording.words, recording.speakers))
-    return replace(recording, audio=audio, words=words, speakers=speakers)

@@ -1,21 +1,22 @@
 """`prososeg features`."""
 
+import dataclasses
 import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from prososeg.cli import corpus_options as corpus
 from prososeg.cli import options
+from prososeg.cli.messages import say
 from prososeg.errors import InputError, ProsoSegError
-
-_MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 def features(
-    source: Annotated[
-        Path | None, Argument(metavar="AUDIO|MANIFEST", help="A recording, or a manifest or folder of them.")
+    sources: Annotated[
+        list[Path] | None,
+        Argument(metavar="AUDIO...|MANIFEST", help="Recordings, folders or patterns, or one manifest."),
     ] = None,
     words: options.Words = None,
     output: Annotated[
@@ -45,15 +46,20 @@ def features(
     save_words: options.SaveWords = None,
     timings: corpus.Timings = corpus.TimingColumn.words,
     reference_speakers: corpus.ReferenceSpeakers = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Write the 84 prosodic and 5 lexical features, a row a word."""
+    from prososeg.batch.sources import find_corpus, is_corpus_list, names_many
     from prososeg.extraction import FeatureSettings, load_speech
     from prososeg.files import refuse_overwrite
     from prososeg.models.stumps import Recipe
     from prososeg.outputs.table import contour_frame, feature_frame, write_frame
     from prososeg.study import tables
-    from prososeg.study.corpus import corpus_table, with_labels
+    from prososeg.study.measuring import corpus_table, with_labels
+    from prososeg.workers import open_workers
 
+    source = sources[0] if sources else None
     if source is None and words is None:
         raise ProsoSegError("give a recording, a manifest or --words")
     for path, suffixes in ((output, tables.WRITTEN_SUFFIXES), (contours, tables.FRAME_SUFFIXES)):
@@ -64,21 +70,25 @@ def features(
         raise ProsoSegError("-o, --contours and --save-words must name different files")
     recipe = Recipe(FeatureSettings(break_at_words), corpus.pitch_range(pitch_floor, pitch_ceiling))
 
-    if source and (source.is_dir() or source.suffix.lower() in _MANIFEST_SUFFIXES):
+    failures: list[InputError] = []
+
+    def fail(error: InputError) -> None:
+        failures.append(error)
+        say(error)
+
+    if sources and (sources[1:] or names_many(sources[0]) or is_corpus_list(sources[0])):
         if any((words, reference, contours, speakers, num_speakers, channel, tiers, transcript, save_words)):
-            raise InputError(source, "is a manifest, and an option was given that is for one recording")
+            raise ProsoSegError("several recordings were given, and an option that is for one recording")
+        reading = {"pitch_range": recipe.pitch_range, "asr_model": asr_model}
         languages = [language] if language else None
-        manifest = corpus.source_of(
-            source,
-            languages,
-            timings,
-            reference_speakers,
-            pitch_range=recipe.pitch_range,
-            asr_model=asr_model,
-        )
-        manifest.protect(*written)
-        table, recipe = corpus_table(manifest.recordings, manifest.reading, recipe.settings)
+        data = corpus.source_of(sources[0], languages, timings, reference_speakers, False, **reading)
+        data = dataclasses.replace(data, listed=find_corpus(sources, fail))
+        data.protect(*written)
+        with open_workers(jobs, scheduler) as workers:
+            table, recipe = corpus_table(data.recordings, data.reading, recipe.settings, workers, fail)
     else:
+        if scheduler:
+            raise ProsoSegError("--scheduler is for several recordings: a folder, a pattern or a manifest")
         if contours and source is None:
             raise ProsoSegError("--contours needs a recording")
         for path in written:
@@ -108,3 +118,6 @@ def features(
         tables.write_table(table, recipe, output)
     else:
         sys.stdout.buffer.write(tables.to_csv(table, recipe).encode())
+    if failures:
+        say(f"{table['recording'].n_unique()} recordings measured, {len(failures)} failed")
+        raise Exit(1)

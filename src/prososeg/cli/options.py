@@ -5,6 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
+
+def _absolute_if_folder(name: str | None) -> str | None:
+    """A cluster's workers have working folders of their own."""
+    return str(Path(name).absolute()) if name and Path(name).is_dir() else name
+
+
 Words = Annotated[
     Path | None,
     Option(
@@ -26,7 +32,12 @@ Transcript = Annotated[
     Path | None, Option(metavar="FILE", help="Your own plain text, to be timed through the timed words.")
 ]
 AsrModel = Annotated[
-    str | None, Option(metavar="NAME|FOLDER", help="The faster-whisper model, when recognising speech.")
+    str | None,
+    Option(
+        metavar="NAME|FOLDER",
+        help="The faster-whisper model, when recognising speech.",
+        callback=_absolute_if_folder,
+    ),
 ]
 SaveWords = Annotated[Path | None, Option(metavar="FILE", help="Keep the recognised words for next time.")]
 Model = Annotated[str, Option(metavar="NAME|PATH", help="default, paper, or a model file.")]
@@ -36,4 +47,8 @@ Threshold = Annotated[
 ]
 Punctuate = Annotated[
     bool, Option("--punctuate", help="Add each sentence's full stop or question mark, and its capital.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", min=1, help="How many work at once. Default: one a core.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 ]

@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from prososeg.cli import options
 from prososeg.cli.live import segment_live
+from prososeg.cli.messages import say
 from prososeg.errors import InputError, ProsoSegError
 
 if TYPE_CHECKING:
@@ -52,12 +53,8 @@ def segment(
     transcript: options.Transcript = None,
     asr_model: options.AsrModel = None,
     save_words: options.SaveWords = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", min=1, help="Recordings to work on at once. Default: one a core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
-    ] = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     live: Annotated[
         bool,
         Option("--live", help="Read words as JSON lines on standard input; print sentences as they end."),
@@ -145,10 +142,10 @@ def _segment_one(
 ) -> None:
     from prososeg import files, outputs
     from prososeg.batch.segmenting import portable
-    from prososeg.batch.workers import open_workers
     from prososeg.inputs import Recording
     from prososeg.inputs.neighbours import timing_file_beside
     from prososeg.speakers import to_rttm
+    from prososeg.workers import open_workers
 
     words, transcript, save_words = (job.reading[name] for name in ("words", "transcript", "save_words"))
     written = [path for path in (output, save_speakers, save_words) if path]
@@ -179,9 +176,6 @@ def _segment_many(
     sources: list[Path], folder: str, job: "SegmentJob", jobs: int | None, scheduler: str | None
 ) -> None:
     from prososeg.batch.segmenting import segment_many
-
-    def say(message: object) -> None:
-        print(f"prososeg: {message}", file=sys.stderr)
 
     summary = segment_many(sources, folder, job, jobs=jobs, scheduler=scheduler, on_failure=say)
     say(f"{folder}: {summary.written} written, {summary.kept} up to date, {len(summary.failures)} failed")

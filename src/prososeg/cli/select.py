@@ -1,11 +1,14 @@
 """`prososeg select`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
 from prososeg.cli import corpus_options as corpus
+from prososeg.cli import options
 
 if TYPE_CHECKING:
     from prososeg.study.examples import Examples
@@ -56,6 +59,8 @@ def forward(
     features: corpus.Features = None,
     rounds: Rounds = _ROUNDS,
     exact: corpus.Exact = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     languages: corpus.Languages = None,
     timings: corpus.Timings = corpus.TimingColumn.words,
     reference_speakers: corpus.ReferenceSpeakers = False,
@@ -67,8 +72,8 @@ def forward(
     from prososeg.study.selection import forward_report
 
     data = corpus.source_of(source, languages, timings, reference_speakers, break_at_words)
-    search, test = _search(_examples(data, features, output), rounds, exact)
-    corpus.emit(*forward_report(search, test, steps, per_group if two_pass else None), format, output)
+    with _searching(_examples(data, features, output), rounds, exact, jobs, scheduler) as (search, test):
+        corpus.emit(*forward_report(search, test, steps, per_group if two_pass else None), format, output)
 
 
 @select.command()
@@ -78,6 +83,8 @@ def backward(
     features: corpus.Features = None,
     rounds: Rounds = _ROUNDS,
     exact: corpus.Exact = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     languages: corpus.Languages = None,
     timings: corpus.Timings = corpus.TimingColumn.words,
     reference_speakers: corpus.ReferenceSpeakers = False,
@@ -89,8 +96,8 @@ def backward(
     from prososeg.study.selection import backward_report
 
     data = corpus.source_of(source, languages, timings, reference_speakers, break_at_words)
-    search, test = _search(_examples(data, features, output), rounds, exact)
-    corpus.emit(*backward_report(search, test, keep), format, output)
+    with _searching(_examples(data, features, output), rounds, exact, jobs, scheduler) as (search, test):
+        corpus.emit(*backward_report(search, test, keep), format, output)
 
 
 def _examples(data: "Source", features: str | None, output: Path | None) -> "Examples":
@@ -104,10 +111,16 @@ def _examples(data: "Source", features: str | None, output: Path | None) -> "Exa
     return choose_features(data.examples(), features, PROSODIC)
 
 
-def _search(examples: "Examples", rounds: int, exact: bool) -> tuple["Search", "Examples"]:
+@contextmanager
+def _searching(
+    examples: "Examples", rounds: int, exact: bool, jobs: int | None, scheduler: str | None
+) -> Iterator[tuple["Search", "Examples"]]:
+    """A search whose candidates are trained on the workers, and the examples that it does not see."""
     from prososeg.models.binning import MAX_BINS
     from prososeg.study.search import Search
     from prososeg.study.splits import split
+    from prososeg.workers import open_workers
 
     fold = split(examples, with_test=True)
-    return Search.of(fold, rounds, None if exact else MAX_BINS), fold.test
+    with open_workers(jobs, scheduler, threads=True) as workers:
+        yield Search.of(fold, rounds, None if exact else MAX_BINS, workers.map), fold.test

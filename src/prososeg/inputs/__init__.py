@@ -1,13 +1,14 @@
 """Reading what users have: timed words, speaker turns, reference sentences and lists of recordings."""
 
 from prososeg.inputs.languages import language_code
-from prososeg.inputs.manifest import Recording, read_manifest
+from prososeg.inputs.manifest import OnFailure, Recording, read_manifest
 from prososeg.inputs.neighbours import AUDIO_SUFFIXES
 from prososeg.inputs.resolve import resolve_words
 from prososeg.inputs.words import read_reference, read_turns, read_words
 
 __all__ = [
     "AUDIO_SUFFIXES",
+    "OnFailure",
     "Recording",
     "language_code",
     "read_manifest",

@@ -1,7 +1,8 @@
 """Lists of recordings: a CSV manifest, or a folder of files that share their stems."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from prososeg.errors import InputError
@@ -48,17 +49,27 @@ class Recording:
     split: str | None = None
     speaker: str | None = None
 
+    def absolute(self) -> "Recording":
+        """For a worker whose working folder is another. Links stay, since words lie beside the link."""
+        files = {name: getattr(self, name) for name in _FILES}
+        return replace(self, **{name: path and path.absolute() for name, path in files.items()})
 
-def read_manifest(path_or_folder: StrPath) -> list[Recording]:
+
+OnFailure = Callable[[InputError], object]
+"""What is told of a recording that cannot be used, so that the rest can go on."""
+
+
+def read_manifest(path_or_folder: StrPath, on_failure: OnFailure | None = None) -> list[Recording]:
     """Read a CSV manifest, a folder's `manifest.csv`, or else the same-stem files under a folder.
 
     The files that a manifest names are not opened, so that one bad recording need not stop a batch.
+    Nor does one in a folder whose files are ambiguous, if there is an `on_failure` to tell.
     """
     path = Path(path_or_folder)
     if (path / "manifest.csv").is_file():
         path = path / "manifest.csv"
     with naming(path):
-        recordings = _read_folder(path) if path.is_dir() else _read_table(path)
+        recordings = _read_folder(path, on_failure) if path.is_dir() else _read_table(path)
     if not recordings:
         raise InputError(path, "has no recordings")
     return recordings
@@ -113,28 +124,44 @@ def _located(cell: str, folder: Path) -> Path:
     return folder / cell.replace("\\", "/")  # a manifest made on Windows
 
 
-def _read_folder(folder: Path) -> list[Recording]:
+def _read_folder(folder: Path, on_failure: OnFailure | None) -> list[Recording]:
     paths = (
         path
         for path in folder.rglob("*")
         if not any(p.startswith(".") for p in path.relative_to(folder).parts)
     )
+    groups = by_recording(visible_files(paths))
+    named = {stem.relative_to(folder).as_posix(): (stem, files) for stem, files in groups.items()}
+    return recordings_of_files(named, on_failure)
+
+
+def recordings_of_files(
+    groups: dict[str, tuple[Path, list[Path]]], on_failure: OnFailure | None = None
+) -> list[Recording]:
+    """Tell which file is which. `groups` holds, by id, a recording's stem and the files named after it."""
     recordings = []
-    for stem, files in by_recording(visible_files(paths)).items():
-        audio = _first(files, ".wav", ".flac", *sorted(AUDIO_SUFFIXES))
-        texts = [file for file in files if file.stem == stem.name]
-        reference = _first(texts, ".txt", ".lab") or _corrected(files)
-        if audio is None and reference is None:
-            continue
-        grids = [file for file in files if file.suffix.lower() == ".textgrid"]
-        aligned, others = timing_files(grids, stem), timing_files([f for f in files if f not in grids], stem)
-        words = only(aligned or others, audio or stem, "keep one, or list the recordings in a manifest")
-        recognised = others[0] if aligned and len(others) == 1 else None
-        if audio or words:
-            name = stem.relative_to(folder).as_posix()
-            turns = _first([file for file in texts if file != words], ".rttm")
-            recordings.append(Recording(name, audio, words, recognised, reference, turns))
-    return recordings
+    for name, (stem, files) in groups.items():
+        try:
+            recordings.append(_recording_of(name, stem, files))
+        except InputError as error:
+            if on_failure is None:
+                raise
+            on_failure(error)
+    return [recording for recording in recordings if recording.audio or recording.words]
+
+
+def _recording_of(name: str, stem: Path, files: list[Path]) -> Recording:
+    audio = _first(files, ".wav", ".flac", *sorted(AUDIO_SUFFIXES))
+    texts = [file for file in files if file.stem == stem.name]
+    reference = _first(texts, ".txt", ".lab") or _corrected(files)
+    if audio is None and reference is None:
+        return Recording(name)
+    grids = [file for file in files if file.suffix.lower() == ".textgrid"]
+    aligned, others = timing_files(grids, stem), timing_files([f for f in files if f not in grids], stem)
+    words = only(aligned or others, audio or stem, "keep one, or list the recordings in a manifest")
+    recognised = others[0] if aligned and len(others) == 1 else None
+    turns = _first([file for file in texts if file != words], ".rttm")
+    return Recording(name, audio, words, recognised, reference, turns)
 
 
 def _first(files: list[Path], *suffixes: str) -> Path | None:

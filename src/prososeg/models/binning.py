@@ -1,6 +1,5 @@
 """Turning features into small integers, once, for any number of trainings on subsets of them."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from prososeg.jit import kernel
 from prososeg.models.ensemble import Column, Columns, Test, question_for
+from prososeg.workers import parallel_map
 
 MAX_BINS = 255
 _LOWEST = np.finfo(np.float32).min
@@ -72,8 +72,7 @@ def bin_columns(columns: Columns, labels: NDArray[np.bool_], max_bins: int | Non
         counts = [np.bincount(part.ravel(), minlength=len(values) + 1) for part in classes]
         return _Coded(test, values, codes), np.array(counts)
 
-    with ThreadPoolExecutor() as pool:
-        features, counts = zip(*pool.map(code, columns.values()), strict=True)
+    features, counts = zip(*parallel_map(code, columns.values()), strict=True)
 
     layout = np.zeros(len(features), LAYOUT)
     matrices: tuple[list[Column], list[Column]] = [], []

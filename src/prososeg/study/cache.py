@@ -47,13 +47,18 @@ def code_digest(*patterns: str, without: str = "") -> str:
 
 
 def cached(
-    name: str, compute: Callable[[], T], save: Callable[[T, Path], object], load: Callable[[Path], T]
+    name: str,
+    compute: Callable[[], T],
+    save: Callable[[T, Path], object],
+    load: Callable[[Path], T],
+    is_complete: Callable[[], bool] = lambda: True,
 ) -> T:
     """The entry `name`, computed if need be. A damaged entry or an unwritable cache only costs time."""
     path = cache_folder() / name
     with contextlib.suppress(Exception):  # whatever the reason that it cannot be read
         return load(path)
     value = compute()
-    with contextlib.suppress(InputError, OSError), replacing(path) as temporary:
-        save(value, temporary)
+    if is_complete():
+        with contextlib.suppress(InputError, OSError), replacing(path) as temporary:
+            save(value, temporary)
     return value

@@ -1,47 +1,39 @@
-"""From a manifest's recordings to speech, labels and one feature table, through the cache."""
+"""From a manifest's recordings to speech and labels, through the cache."""
 
+import contextlib
 import dataclasses
 import functools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from prososeg.audio import Contours, PitchRange, analyse
 from prososeg.errors import InputError, ProsoSegWarning
-from prososeg.extraction import FeatureSettings, PhoneStatistics, Speech, extract, prepare_speech
+from prososeg.extraction import Speech, prepare_speech
 from prososeg.files import StrPath
-from prososeg.inputs import Recording, language_code, read_manifest, read_reference, read_turns, resolve_words
+from prososeg.inputs import Recording, language_code, read_reference, read_turns, resolve_words
 from prososeg.inputs.neighbours import timing_file_beside
-from prososeg.models.ensemble import Column
-from prososeg.models.stumps import Recipe
-from prososeg.outputs.table import frame_of, word_columns
+from prososeg.progress import track
 from prososeg.study.cache import cache_folder, cached, code_digest, digest, file_digest
-from prososeg.study.examples import LABEL, ORIGIN
-from prososeg.study.pool import each_recording
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import reference_boundaries, shared_share
+from prososeg.workers import open_workers
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 Timings = Literal["words", "recognised"]
 Labels = NDArray[np.bool_]
 
+_WARNINGS_SHOWN = 3
 _LEAST_SHARED = 0.15  # unrelated texts share a tenth of their words or less
-_AUDIO_CODE = ("audio/*.py",)
-_SPEAKER_CODE = ("speakers/*.py", "extraction/speech.py")
-_TABLE_CODE = (
-    *_AUDIO_CODE,
-    *_SPEAKER_CODE,
-    "transcript/*.py",
-    "inputs/**/*.py",
-    "extraction/*.py",
-    "study/corpus.py",
-)
+AUDIO_CODE = ("audio/*.py",)
+SPEAKER_CODE = ("speakers/*.py", "extraction/speech.py")
 
 
 @dataclass(frozen=True)
@@ -57,11 +49,10 @@ class Reading:
     """The recogniser for recordings that have no timed words."""
 
 
-def recordings_of(
-    manifest: StrPath, timings: Timings = "words", languages: Sequence[str] = ()
+def choose_recordings(
+    recordings: list[Recording], manifest: StrPath, timings: Timings = "words", languages: Sequence[str] = ()
 ) -> list[Recording]:
-    """The manifest's recordings that have these timings and, if any are named, one of these languages."""
-    recordings = read_manifest(manifest)
+    """Those of a manifest's recordings that have these timings and, if any are named, these languages."""
     languages = [language_code(language) or language for language in languages]
     known = sorted({recording.language for recording in recordings if recording.language})
     if len(languages) == 1 and not known:  # the user is saying what the recordings do not
@@ -92,6 +83,25 @@ def require_references(recordings: Sequence[Recording], manifest: StrPath) -> No
         )
 
 
+def each_recording(
+    function: Callable[[Item], Result], items: Sequence[Item], description: str
+) -> list[Result]:
+    """`map` on a thread a core, under a progress bar."""
+    with open_workers(threads=True) as workers, few_warnings():
+        return list(track(workers.map(function, items), description, len(items)))
+
+
+@contextlib.contextmanager
+def few_warnings() -> Iterator[None]:
+    """Show the block's first few warnings when it ends, and count the rest."""
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    for warning in caught[:_WARNINGS_SHOWN]:
+        warnings.warn(warning.message, stacklevel=2)
+    if len(caught) > _WARNINGS_SHOWN:
+        warnings.warn(f"and {len(caught) - _WARNINGS_SHOWN} more, about other recordings", ProsoSegWarning, 2)
+
+
 def load_recording(
     recording: Recording, timings: Timings = "words", reading: Reading | None = None
 ) -> tuple[Speech, Labels]:
@@ -101,19 +111,19 @@ def load_recording(
     """
     reading = dataclasses.replace(reading or Reading(), timings=timings)
     speech = load_speech(recording, reading)
-    return speech, _labels(recording.reference, speech.transcript)
+    return speech, labels_of(recording.reference, speech.transcript)
 
 
 def load_speech(recording: Recording, reading: Reading, transcript: Transcript | None = None) -> Speech:
     """The recording's words, contours and speakers. Contours and found speakers come from the cache."""
-    transcript = transcript or _transcript(recording, reading)
+    transcript = transcript or load_transcript(recording, reading)
     turns = None
     if reading.reference_speakers and recording.speakers:
         turns = read_turns(recording.speakers, audio_name=recording.audio.name if recording.audio else None)
     if recording.audio is None:
         return prepare_speech(transcript, None, turns=turns)
 
-    audio_code = code_digest(*_AUDIO_CODE, without="stylisation.py")  # which comes after the contours
+    audio_code = code_digest(*AUDIO_CODE, without="stylisation.py")  # which comes after the contours
     audio_key = digest(file_digest(recording.audio), reading.pitch_range, audio_code)
     contours = cached(
         f"contours/{audio_key}.npz",
@@ -122,50 +132,13 @@ def load_speech(recording: Recording, reading: Reading, transcript: Transcript |
         _load_contours,
     )
     speakers = cached(
-        f"speakers/{digest(audio_key, transcript.words, turns, code_digest(*_SPEAKER_CODE))}.json",
+        f"speakers/{digest(audio_key, transcript.words, turns, code_digest(*SPEAKER_CODE))}.json",
         lambda: [word.speaker for word in prepare_speech(transcript, contours, turns=turns).transcript.words],
         save=lambda speakers, path: path.write_bytes(msgspec.json.encode(speakers)),
         load=lambda path: msgspec.json.decode(path.read_bytes(), type=list[str | None]),
     )
     words = tuple(word._replace(speaker=name) for word, name in zip(transcript.words, speakers, strict=True))
     return Speech(dataclasses.replace(transcript, words=words), contours)
-
-
-def corpus_table(
-    recordings: Sequence[Recording], reading: Reading, settings: FeatureSettings
-) -> tuple[pl.DataFrame, Recipe]:
-    """A row a word of every recording, with its origin and label, and how the features were computed.
-
-    Phone statistics come from the training recordings, or from all if none is one.
-    """
-
-    def compute() -> tuple[pl.DataFrame, Recipe]:
-        transcripts = each_recording(lambda recording: _transcript(recording, reading), recordings, "Reading")
-        pairs = list(zip(recordings, transcripts, strict=True))
-        training = [transcript for recording, transcript in pairs if recording.split in ("train", None)]
-        recipe = Recipe(settings, reading.pitch_range, PhoneStatistics.fit(training or transcripts))
-        parts = each_recording(lambda pair: _rows(*pair, reading, recipe), pairs, "Measuring")
-        table = frame_of({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
-        return table.with_columns(pl.col(LABEL).cast(pl.Int8)), recipe
-
-    def save(result: tuple[pl.DataFrame, Recipe], path: Path) -> None:
-        result[0].write_parquet(
-            path, compression="lz4", metadata={"recipe": msgspec.json.encode(result[1]).decode()}
-        )
-
-    def load(path: Path) -> tuple[pl.DataFrame, Recipe]:
-        recipe = msgspec.json.decode(pl.read_parquet_metadata(path)["recipe"], type=Recipe)
-        return pl.read_parquet(path, glob=False), recipe
-
-    contents = [
-        (_origin(recording), [*map(file_digest, _files(recording, reading))]) for recording in recordings
-    ]
-    return cached(
-        f"tables/{digest(contents, reading, settings, code_digest(*_TABLE_CODE))}.parquet",
-        compute,
-        save,
-        load,
-    )
 
 
 def reference_for(reference: Path | None, transcript: Transcript) -> list[str]:
@@ -180,49 +153,15 @@ def reference_for(reference: Path | None, transcript: Transcript) -> list[str]:
     return sentences
 
 
-def with_labels(table: pl.DataFrame, reference: Path, transcript: Transcript) -> pl.DataFrame:
-    """Add the label to one recording's feature table."""
-    return table.hstack(frame_of({LABEL: _label_column(reference, transcript)}).cast(pl.Int8))
-
-
-def _label_column(reference: Path | None, transcript: Transcript) -> Column:
-    """1 or 0; missing for the last word, and for every word if there is no reference."""
-    column = np.full(len(transcript.words), np.nan)
-    if reference:
-        column[:-1] = _labels(reference, transcript)[:-1]
-    return column
-
-
-def _rows(
-    recording: Recording, transcript: Transcript, reading: Reading, recipe: Recipe
-) -> dict[str, Column]:
-    speech = load_speech(recording, reading, transcript)
-    recording = dataclasses.replace(recording, language=recording.language or transcript.language)
-    origin = {
-        name: np.full(len(speech), value, object)
-        for name, value in zip(ORIGIN, _origin(recording), strict=True)
-    }
-    labels = _label_column(recording.reference, transcript)
-    return origin | word_columns(speech) | extract(speech, recipe.settings, recipe.phones) | {LABEL: labels}
-
-
-def _origin(recording: Recording) -> tuple[str | None, ...]:
-    return recording.id, recording.language, recording.genre, recording.split, recording.speaker
-
-
-def _files(recording: Recording, reading: Reading) -> tuple[Path | None, ...]:
-    turns = recording.speakers if reading.reference_speakers else None
-    return recording.audio, _words_file(recording, reading.timings), recording.reference, turns
-
-
-def _words_file(recording: Recording, timings: Timings) -> Path | None:
+def words_file(recording: Recording, timings: Timings) -> Path | None:
+    """The file of timed words that the manifest names, or else the one beside the audio."""
     return getattr(recording, timings) or (timing_file_beside(recording.audio) if recording.audio else None)
 
 
-def _transcript(recording: Recording, reading: Reading) -> Transcript:
+def load_transcript(recording: Recording, reading: Reading) -> Transcript:
     """The timed words. Where there are none they are recognised, and kept in the cache."""
     language = language_code(recording.language)
-    if words := _words_file(recording, reading.timings):
+    if words := words_file(recording, reading.timings):
         return resolve_words(recording.audio, words, language=language)
     if recording.audio is None:
         raise InputError(recording.id, f'has neither audio nor a file in the "{reading.timings}" column')
@@ -232,7 +171,8 @@ def _transcript(recording: Recording, reading: Reading) -> Transcript:
     return dataclasses.replace(resolve_words(recording.audio, kept), source=str(recording.audio))
 
 
-def _labels(reference: Path | None, transcript: Transcript) -> Labels:
+def labels_of(reference: Path | None, transcript: Transcript) -> Labels:
+    """Whether a reference sentence ends after each word."""
     return reference_boundaries(transcript.texts, reference_for(reference, transcript))
 
 

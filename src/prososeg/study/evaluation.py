@@ -14,10 +14,9 @@ from prososeg.metrics.bootstrap import Measure
 from prososeg.models.ensemble import Classifier, question_for
 from prososeg.models.stumps import StumpModel
 from prososeg.segmentation.segmenter import Segmenter
-from prososeg.study.corpus import Reading, load_speech, reference_for
+from prososeg.study.corpus import Reading, each_recording, load_speech, reference_for
 from prososeg.study.examples import Examples
 from prososeg.study.learner import score_examples
-from prososeg.study.pool import each_recording
 from prososeg.study.sheets import Cell, Sheet
 from prososeg.study.sources import Source
 from prososeg.transcript.align import carry_boundaries

@@ -1,13 +1,13 @@
 """The paper's four relevance filters, computed as Weka computes them, and their combined score."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.models.ensemble import Column, Columns
+from prososeg.workers import parallel_map
 
 Floats = NDArray[np.float64]
 MEASURES = ("chi_squared", "information_gain", "gain_ratio", "symmetrical_uncertainty")
@@ -39,8 +39,7 @@ def rank_features(columns: Columns, labels: NDArray[np.bool_]) -> list[Relevance
         )
         return _measures(known, class_totals)
 
-    with ThreadPoolExecutor() as pool:
-        scores = np.array(list(pool.map(measure, columns.values())))
+    scores = np.array(parallel_map(measure, columns.values()))
     means = scores.mean(axis=0)
     combined = (scores / np.where(means > 0, means, 1)).sum(axis=1)
     ranks = (combined > combined[:, None]).sum(axis=1) + ((combined == combined[:, None]).sum(axis=1) + 1) / 2

@@ -1,8 +1,6 @@
 """Wrapper feature selection: forward search, backward elimination and the two-pass search."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,18 +9,13 @@ from prososeg.models.binning import MAX_BINS
 from prososeg.study.cache import cached, code_digest, digest
 from prososeg.study.learner import Learner, Trial
 from prososeg.study.splits import Fold
+from prososeg.workers import parallel_map
 
 SEARCH_ROUNDS = 100
 
 Subset = tuple[str, ...]
 Mapper = Callable[[Learner, Sequence[Subset]], Iterable[Trial]]
-"""Like `map`: calls the learner on each subset and gives the trials in order. A search passes the
-same learner every time; it and the trials can be pickled."""
-
-
-def map_on_threads(learner: Learner, subsets: Sequence[Subset]) -> Iterable[Trial]:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(learner, subsets))
+"""Calls the learner on each subset and gives the trials in order, as `Workers.map` does."""
 
 
 class Step(NamedTuple):
@@ -43,7 +36,7 @@ class Search:
 
     learner: Learner
     key: str
-    mapper: Mapper = map_on_threads
+    mapper: Mapper = parallel_map
 
     @classmethod
     def of(
@@ -51,7 +44,7 @@ class Search:
         fold: Fold,
         rounds: int = SEARCH_ROUNDS,
         max_bins: int | None = MAX_BINS,
-        mapper: Mapper = map_on_threads,
+        mapper: Mapper = parallel_map,
     ) -> "Search":
         arrays = [array for part in (fold.train, fold.dev) for array in (part.labels, *part.columns.values())]
         code = code_digest(

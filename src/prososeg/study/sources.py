@@ -10,11 +10,12 @@ from prososeg.audio import PitchRange
 from prososeg.errors import InputError
 from prososeg.extraction import FeatureSettings
 from prososeg.files import refuse_overwrite
-from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code
+from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code, read_manifest
 from prososeg.models.stumps import Recipe
 from prososeg.study import tables
-from prososeg.study.corpus import Reading, corpus_table, recordings_of, require_references
+from prososeg.study.corpus import Reading, choose_recordings, require_references
 from prososeg.study.examples import Examples
+from prososeg.study.measuring import corpus_table
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,13 @@ class Source:
     languages: Sequence[str] = ()
     reading: Reading = dataclasses.field(default_factory=Reading)
     settings: FeatureSettings = dataclasses.field(default_factory=FeatureSettings)
+    listed: list[Recording] | None = None
+    """The recordings, if they have been found already; `path` then only names them in messages."""
 
     @cached_property
     def is_table(self) -> bool:
+        if self.listed is not None:
+            return False
         if not self.path.exists():
             raise InputError(self.path, "no such file or folder")
         if self.path.suffix.lower() in AUDIO_SUFFIXES:
@@ -38,7 +43,8 @@ class Source:
     def recordings(self) -> list[Recording]:
         if self.is_table:
             raise InputError(self.path, "is a feature table, and this needs a manifest of recordings")
-        return recordings_of(self.path, self.reading.timings, self.languages)
+        listed = read_manifest(self.path) if self.listed is None else self.listed
+        return choose_recordings(listed, self.path, self.reading.timings, self.languages)
 
     def measured_like(self, recipe: Recipe) -> "Source":
         """The source with a model's settings, wherever the user left the defaults."""
@@ -48,9 +54,8 @@ class Source:
             recipe.pitch_range if self.reading.pitch_range == PitchRange() else self.reading.pitch_range
         )
         settings = recipe.settings if self.settings == FeatureSettings() else self.settings
-        return Source(
-            self.path, self.languages, dataclasses.replace(self.reading, pitch_range=pitch_range), settings
-        )
+        reading = dataclasses.replace(self.reading, pitch_range=pitch_range)
+        return dataclasses.replace(self, reading=reading, settings=settings)
 
     def protect(self, *outputs: Path | None) -> None:
         """Raise if an output would replace the source or a file that it names."""

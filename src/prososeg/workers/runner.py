@@ -1,4 +1,4 @@
-"""One map over threads, processes or a Dask cluster, in which an item's failure stops no other."""
+"""What all kinds of workers share, and the simplest kind: threads."""
 
 import contextlib
 import threading
@@ -9,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, cast
 
-from prososeg.cores import core_count
-from prososeg.errors import ProsoSegError, ProsoSegWarning
+from prososeg.errors import ProsoSegWarning
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -61,34 +60,6 @@ class Workers(ABC):
                 while due in finished:
                     yield finished.pop(due).result()
                     due += 1
-
-
-@contextlib.contextmanager
-def open_workers(
-    jobs: int | None = None, scheduler: str | None = None, *, threads: bool = False
-) -> Iterator[Workers]:
-    """Start workers for the length of a block.
-
-    Parameters
-    ----------
-    jobs
-        How many run at once on this machine. None means one for each core.
-    scheduler
-        The address of a Dask scheduler, whose workers are then used in place of this machine's.
-    threads
-        Use threads on this machine, for work that releases the GIL. Otherwise each worker is a
-        spawned process with one thread.
-    """
-    from prososeg.batch.cluster import ClusterWorkers
-    from prososeg.batch.processes import ProcessWorkers
-
-    if jobs is not None and jobs < 1:
-        raise ProsoSegError(f"jobs must be at least 1, not {jobs}")
-    local = ThreadWorkers if threads else ProcessWorkers
-    with contextlib.closing(
-        ClusterWorkers(scheduler) if scheduler else local(jobs or core_count())
-    ) as workers:
-        yield workers
 
 
 class ThreadWorkers(Workers):

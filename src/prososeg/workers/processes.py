@@ -8,8 +8,8 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
-from prososeg.batch.workers import Item, Outcome, Result, ThreadWorkers, attempt_in_worker
 from prososeg.errors import ProsoSegError
+from prososeg.workers.runner import Item, Outcome, Result, ThreadWorkers, attempt_in_worker
 
 _THREAD_SETTINGS = (
     "OMP_NUM_THREADS",

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from prososeg.batch.workers import open_workers
 from prososeg.errors import ProsoSegError, ProsoSegWarning
+from prososeg.workers import open_workers
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_libraries_in_a_worker_get_one_thread(processes):
 def test_workers_end_with_a_killed_parent():
     script = """
 import operator, os, time
-from prososeg.batch.workers import open_workers
+from prososeg.workers import open_workers
 with open_workers(1) as workers:
     print(*workers.map(operator.call, [os.getpid]), flush=True)
     list(workers.map(time.sleep, [60]))

@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError
 
-from prososeg.batch.workers import Item, Outcome, Result, Workers, attempt_in_worker
 from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
+from prososeg.workers.runner import Item, Outcome, Result, Workers, attempt_in_worker
 
 _CONNECT_SECONDS = 10
 
@@ -25,6 +25,7 @@ class ClusterWorkers(Workers):
         except (OSError, ValueError) as error:
             raise InputError(address, "no Dask scheduler answers at this address") from error
         self._address = address
+        self._function: object = None
         if not self._client.nthreads():
             warnings.warn(
                 f"{address}: the scheduler has no workers yet; waiting", ProsoSegWarning, stacklevel=2
@@ -35,12 +36,14 @@ class ClusterWorkers(Workers):
     ) -> Generator[Outcome[Result]]:
         import distributed
 
-        # The function is a task's result, not scattered data, which would be lost with its workers.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            shared = self._client.submit(pickle.loads, pickle.dumps(function), pure=False)
+        if function is not self._function:  # a search sends its training data once, not at every step
+            # The function is a task's result, not scattered data, which would be lost with its workers.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                self._shared = self._client.submit(pickle.loads, pickle.dumps(function), pure=False)
+            self._function = function
         tasks = [(index, pickle.dumps(item)) for index, item in enumerate(items)]
-        futures = self._client.map(_run, tasks, function=shared, pure=False)
+        futures = self._client.map(_run, tasks, function=self._shared, pure=False)
         indices = {future.key: index for index, future in enumerate(futures)}
         try:
             for future in distributed.as_completed(futures, loop=self._client.loop):

@@ -1,0 +1,162 @@
+"""From a corpus's recordings to one feature table, on any workers and through the cache."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from prososeg.errors import ProsoSegError, failure_of
+from prososeg.extraction import FeatureSettings, PhoneStatistics, extract
+from prososeg.inputs import OnFailure, Recording
+from prososeg.models.ensemble import Column
+from prososeg.models.stumps import Recipe
+from prososeg.outputs.table import frame_of, word_columns
+from prososeg.progress import track
+from prososeg.study import corpus
+from prososeg.study.cache import cached, code_digest, digest, file_digest
+from prososeg.study.corpus import Reading
+from prososeg.study.examples import LABEL, ORIGIN
+from prososeg.transcript import Transcript
+from prososeg.workers import Workers, open_workers
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Table = tuple[pl.DataFrame, Recipe]
+
+_TABLE_CODE = (
+    *corpus.AUDIO_CODE,
+    *corpus.SPEAKER_CODE,
+    "transcript/*.py",
+    "inputs/**/*.py",
+    "extraction/*.py",
+    "study/corpus.py",
+    "study/measuring.py",
+)
+
+
+def corpus_table(
+    recordings: Sequence[Recording],
+    reading: Reading,
+    settings: FeatureSettings,
+    workers: Workers | None = None,
+    on_failure: OnFailure | None = None,
+) -> Table:
+    """A row a word of every recording, with its origin and label, and how the features were computed.
+
+    Phone statistics come from the training recordings, or from all if none is one. Without `workers`,
+    threads do the work. With `on_failure`, a bad recording is passed to it and the table is that of the rest.
+    """
+    run = _Run(dict(enumerate(recordings)), on_failure)
+    with open_workers(threads=True) as threads, corpus.few_warnings():
+        located = run.each(threads, functools.partial(_locate, reading), run.recordings, "Checking")
+        run.recordings = {number: recording for number, (recording, _) in located.items()}
+        contents = [(_origin(recording), digests) for recording, digests in located.values()]
+        return cached(
+            f"tables/{digest(contents, reading, settings, code_digest(*_TABLE_CODE))}.parquet",
+            lambda: _measure(run, workers or threads, reading, settings),
+            _save,
+            _load,
+            is_complete=lambda: run.failed.isdisjoint(located),
+        )
+
+
+def with_labels(table: pl.DataFrame, reference: Path, transcript: Transcript) -> pl.DataFrame:
+    """Add the label to one recording's feature table."""
+    return table.hstack(frame_of({LABEL: _label_column(reference, transcript)}).cast(pl.Int8))
+
+
+@dataclass
+class _Run:
+    """Recordings by their numbers, and those that have failed at some step."""
+
+    recordings: dict[int, Recording]
+    on_failure: OnFailure | None
+    failed: set[int] = field(default_factory=set)
+
+    def each(
+        self, workers: Workers, function: Callable[[Item], Result], items: dict[int, Item], description: str
+    ) -> dict[int, Result]:
+        """The results of the items that do not fail, in order, by their recordings' numbers."""
+        numbers, results = list(items), {}
+        for outcome in track(workers.outcomes(function, list(items.values())), description, len(items)):
+            number = numbers[outcome.index]
+            try:
+                results[number] = outcome.result()
+            except Exception as error:
+                if self.on_failure is None:
+                    raise
+                recording = self.recordings[number]
+                self.failed.add(number)
+                self.on_failure(failure_of(recording.audio or recording.id, error))
+        if not results:
+            raise ProsoSegError("no recording could be measured")
+        return dict(sorted(results.items()))
+
+
+def _measure(run: _Run, workers: Workers, reading: Reading, settings: FeatureSettings) -> Table:
+    read = functools.partial(corpus.load_transcript, reading=reading)
+    transcripts = run.each(workers, read, run.recordings, "Reading")
+
+    def fit_phones() -> PhoneStatistics:
+        training = [t for n, t in transcripts.items() if run.recordings[n].split in ("train", None)]
+        return PhoneStatistics.fit(training or transcripts.values())
+
+    recipe, phones = None, fit_phones()
+    while recipe is None or recipe.phones != phones:  # again, if a failed recording had a say in them
+        recipe = Recipe(settings, reading.pitch_range, phones)
+        pairs = {number: (run.recordings[number], transcript) for number, transcript in transcripts.items()}
+        parts = run.each(workers, functools.partial(_rows, reading, recipe), pairs, "Measuring")
+        if len(parts) < len(transcripts):
+            transcripts = {number: transcripts[number] for number in parts}
+            phones = fit_phones()
+    rows = list(parts.values())
+    table = frame_of({name: np.concatenate([part[name] for part in rows]) for name in rows[0]})
+    return table.with_columns(pl.col(LABEL).cast(pl.Int8)), recipe
+
+
+def _locate(reading: Reading, recording: Recording) -> tuple[Recording, list[str | None]]:
+    """The recording with its words named and its paths absolute, and the digests of the files to be read."""
+    words = corpus.words_file(recording, reading.timings)
+    turns = recording.speakers if reading.reference_speakers else None
+    digests = [file_digest(path) for path in (recording.audio, words, recording.reference, turns)]
+    return dataclasses.replace(recording, **{reading.timings: words}).absolute(), digests
+
+
+def _rows(reading: Reading, recipe: Recipe, task: tuple[Recording, Transcript]) -> dict[str, Column]:
+    recording, transcript = task
+    labels = _label_column(recording.reference, transcript)
+    speech = corpus.load_speech(recording, reading, transcript)
+    recording = dataclasses.replace(recording, language=recording.language or transcript.language)
+    origin = {
+        name: np.full(len(speech), value, object)
+        for name, value in zip(ORIGIN, _origin(recording), strict=True)
+    }
+    return origin | word_columns(speech) | extract(speech, recipe.settings, recipe.phones) | {LABEL: labels}
+
+
+def _origin(recording: Recording) -> tuple[str | None, ...]:
+    return recording.id, recording.language, recording.genre, recording.split, recording.speaker
+
+
+def _label_column(reference: Path | None, transcript: Transcript) -> Column:
+    """1 or 0; missing for the last word, and for every word if there is no reference."""
+    column = np.full(len(transcript.words), np.nan)
+    if reference and transcript.words:
+        column[:-1] = corpus.labels_of(reference, transcript)[:-1]
+    return column
+
+
+def _save(result: Table, path: Path) -> None:
+    table, recipe = result
+    table.write_parquet(path, compression="lz4", metadata={"recipe": msgspec.json.encode(recipe).decode()})
+
+
+def _load(path: Path) -> Table:
+    recipe = msgspec.json.decode(pl.read_parquet_metadata(path)["recipe"], type=Recipe)
+    return pl.read_parquet(path, glob=False), recipe

@@ -1,0 +1,47 @@
+"""One map over threads, processes or a Dask cluster, in which an item's failure stops no other.
+
+No numerical library is imported here, so that a new process can limit their threads before they start.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+
+from prososeg.cores import core_count, thread_count
+from prososeg.errors import ProsoSegError
+from prososeg.workers.runner import Item, Outcome, Result, ThreadWorkers, Workers
+
+__all__ = ["Outcome", "Workers", "open_workers", "parallel_map"]
+
+
+@contextlib.contextmanager
+def open_workers(
+    jobs: int | None = None, scheduler: str | None = None, *, threads: bool = False
+) -> Iterator[Workers]:
+    """Start workers for the length of a block.
+
+    Parameters
+    ----------
+    jobs
+        How many run at once on this machine. None means one for each core.
+    scheduler
+        The address of a Dask scheduler, whose workers are then used in place of this machine's.
+    threads
+        Use threads on this machine, for work that releases the GIL. Otherwise each worker is a
+        spawned process with one thread.
+    """
+    from prososeg.workers.cluster import ClusterWorkers
+    from prososeg.workers.processes import ProcessWorkers
+
+    if jobs is not None and jobs < 1:
+        raise ProsoSegError(f"jobs must be at least 1, not {jobs}")
+    local = ThreadWorkers if threads else ProcessWorkers
+    with contextlib.closing(
+        ClusterWorkers(scheduler) if scheduler else local(jobs or core_count())
+    ) as workers:
+        yield workers
+
+
+def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`map` on threads, for one step of a computation that releases the GIL."""
+    with contextlib.closing(ThreadWorkers(thread_count())) as workers:
+        return list(workers.map(function, items))
