@@ -1,6 +1,6 @@
 """Make the bundled example: synthetic speech from Piper's LJSpeech voice, timed by PocketSphinx.
 
-    pip install piper-tts pocketsphinx huggingface_hub && python recipes/example.py
+Run: pip install piper-tts pocketsphinx huggingface_hub praatio && python recipes/example.py
 """
 
 import json

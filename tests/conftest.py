@@ -16,6 +16,13 @@ def _own_feature_cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def asr_model():
+    if not os.environ.get("PROSOSEG_TEST_ASR_MODEL"):
+        pytest.skip("set PROSOSEG_TEST_ASR_MODEL to openai/whisper-tiny converted for faster-whisper")
+    return os.environ["PROSOSEG_TEST_ASR_MODEL"]
+
+
+@pytest.fixture(scope="session")
 def shared():
     """The folder of real speech and other tools' files, which is not part of the repository."""
     if not SHARED.is_dir():

@@ -1,5 +1,6 @@
 """`features`, `train`, `evaluate`, `select` and `compare`, from their arguments to their files."""
 
+import dataclasses
 import json
 import shutil
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from scripted import EXAMPLE
 from toy_corpus import write_corpus
 from typer.testing import CliRunner
 
@@ -90,6 +92,28 @@ def test_a_single_recording_trains(options):
     assert scores("one.csv --model m")["all"]["nist_error"] < 50
 
 
+def test_an_adapted_model_that_is_worse_is_not_saved(monkeypatch):
+    monkeypatch.setattr(
+        "prososeg.models.growing.adapt", lambda base, *_: dataclasses.replace(base, threshold=0)
+    )
+    assert "saved unchanged" in run("train c/list.csv --language en -o m")
+    assert prososeg.load_model("m").threshold == prososeg.load_model().threshold
+
+
+def test_a_folder_of_audio_and_transcripts_needs_no_timings(asr_model):
+    Path("plain").mkdir()
+    for name in ("a.opus", "a.txt", "b.opus", "b.txt"):
+        shutil.copy(EXAMPLE / f"talk{Path(name).suffix}", f"plain/{name}")
+    source = f"plain --language en --asr-model {asr_model}"
+    ends = 2 * (len((EXAMPLE / "talk.txt").read_text().splitlines()) - 1)
+    assert pl.read_csv(run(f"features {source} --jobs 1").encode())["boundary"].sum() == ends
+    for options in ("--model paper --rounds 10", ""):
+        run(f"train {source} -o m {options}")
+        result = scores(f"{source} --model m")["all"]
+        assert (result["boundaries"], result["nist_error"] < 50) == (ends, True)
+    assert len(list(Path("plain").iterdir())) == 4
+
+
 def test_evaluate_reports_groups_and_a_paired_difference():
     result = scores("c/list.csv --model paper --threshold 1 --baseline paper --split all")
     assert [(group["language"], group["boundaries"]) for group in result["groups"]] == [
@@ -168,6 +192,9 @@ def test_compare_writes_a_self_contained_page_and_its_tables():
         ("evaluate c/list.csv --model paper --split holdout", "it has dev, test, train"),
         ("evaluate c/list.csv --model paper --timings recognised", '"recognised" column'),
         ("select filter c/list.csv --language fr", "it has en, zh"),
+        ("features c --language nonsense", "not a language"),
+        ("segment c -o out --language nonsense", "not a language"),
+        ("features c/list.csv c/en0.wav", "must be the only input"),
         ("compare missing.csv -o p.html", "no such file"),
     ],
 )

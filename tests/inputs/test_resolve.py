@@ -1,7 +1,6 @@
 """Finding the words beside the audio, recognising them, and timing a user's own text."""
 
 import json
-import os
 import shutil
 import sys
 from importlib.resources import files
@@ -22,13 +21,6 @@ HEARD = [(word, index, index + 0.5) for index, word in enumerate(["the", "fairy"
 @pytest.fixture
 def audio(tmp_path):
     return shutil.copyfile(EXAMPLE / "talk.opus", tmp_path / "talk.opus")
-
-
-@pytest.fixture(scope="module")
-def model():
-    if not os.environ.get("PROSOSEG_TEST_ASR_MODEL"):
-        pytest.skip("set PROSOSEG_TEST_ASR_MODEL to openai/whisper-tiny converted for faster-whisper")
-    return os.environ["PROSOSEG_TEST_ASR_MODEL"]
 
 
 def beside(audio, name, text=None):
@@ -115,21 +107,21 @@ def test_long_audio_is_cut_in_a_pause_and_nothing_is_lost():
     assert np.array_equal(np.concatenate([part for _, part in parts]), samples)
 
 
-def test_audio_alone_is_recognised_and_saved_for_next_time(audio, model):
-    heard = resolve_words(audio, asr_model=model, save_words=audio.with_suffix(".json"))
+def test_audio_alone_is_recognised_and_saved_for_next_time(audio, asr_model):
+    heard = resolve_words(audio, asr_model=asr_model, save_words=audio.with_suffix(".json"))
     assert heard.language == "en"
     assert shared_share(read_words(EXAMPLE / "talk.TextGrid").texts, heard.texts) > 0.85
     again = resolve_words(audio, asr_model="not needed", save_words=audio.with_suffix(".json"))
     assert again.words == heard.words
 
 
-def test_audio_and_a_transcript_need_no_aligner(audio, model):
-    timed = resolve_words(audio, transcript=EXAMPLE / "talk.txt", asr_model=model, language="en")
+def test_audio_and_a_transcript_need_no_aligner(audio, asr_model):
+    timed = resolve_words(audio, transcript=EXAMPLE / "talk.txt", asr_model=asr_model, language="en")
     assert join_words(timed.texts) == " ".join((EXAMPLE / "talk.txt").read_text().split())
     assert np.median(np.abs(timed.ends - read_words(EXAMPLE / "talk.TextGrid").ends)) < 0.2
 
 
-def test_silence_and_a_folder_that_is_no_model(audio, model):
-    assert resolve_words((np.zeros(32000), 16000), asr_model=model).words == ()
+def test_silence_and_a_folder_that_is_no_model(audio, asr_model):
+    assert resolve_words((np.zeros(32000), 16000), asr_model=asr_model).words == ()
     with pytest.raises(InputError, match="ct2-transformers-converter"):
         resolve_words(audio, asr_model=audio.parent)

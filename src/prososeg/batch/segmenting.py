@@ -11,7 +11,7 @@ from prososeg.batch.results import ResultFolder, Source, fingerprint
 from prososeg.batch.sources import files_beside, find_recordings
 from prososeg.errors import InputError, ProsoSegError, failure_of
 from prososeg.files import StrPath
-from prososeg.inputs import OnFailure, Recording
+from prososeg.inputs import OnFailure, Recording, checked_language
 from prososeg.inputs.neighbours import timing_files
 from prososeg.outputs import SubtitleLimits, extension_of, render
 from prososeg.progress import track
@@ -42,6 +42,7 @@ class SegmentJob:
 
     def __post_init__(self) -> None:
         extension_of(self.format)
+        checked_language(self.reading.get("language"))
 
     @cached_property
     def _segmenter(self) -> "Segmenter":

@@ -14,10 +14,12 @@ def segment_live(
     """Print each sentence as soon as it is finished. `settings` are those of `Stream`."""
     from prososeg.audio import read_blocks
     from prososeg.audio.samples import ANALYSIS_RATE
+    from prososeg.inputs import checked_language
     from prososeg.outputs.plain import sentence_to_json
     from prososeg.segmentation.feeding import feed, raw_blocks
     from prososeg.segmentation.stream import Stream
 
+    checked_language(settings["language"])
     if format not in ("txt", "json"):
         raise ProsoSegError(f"--live writes txt or json, not {format}")
     if audio and not audio.exists():

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from prososeg.audio import AudioSource, PitchRange, analyse
+from prososeg.audio import AudioSource, PitchRange, analyse, read_blocks
+from prososeg.errors import InputError
 from prososeg.extraction.speech import Speech, prepare_speech
 from prososeg.files import StrPath
 from prososeg.inputs import read_turns, resolve_words
@@ -25,18 +26,28 @@ def load_speech(
     save_words: StrPath | None = None,
     pitch_range: PitchRange = PitchRange(),
 ) -> Speech:
-    """Read one recording. The arguments are those of `prososeg.segment`."""
-    contours = None if audio is None else analyse(audio, pitch_range=pitch_range, channel=channel)
-    timed = resolve_words(
-        audio,
-        words,
-        transcript=transcript,
-        language=language,
-        channel=channel,
-        tiers=tiers,
-        asr_model=asr_model,
-        save_words=save_words,
-    )
+    """Read one recording. The arguments are those of `prososeg.segment`.
+
+    The audio is analysed last, so that a fault in another file is reported without the wait.
+    """
     audio_name = Path(audio).name if isinstance(audio, str | os.PathLike) else None
-    turns = None if speakers is None else read_turns(speakers, audio_name=audio_name)
+    try:
+        turns = None if speakers is None else read_turns(speakers, audio_name=audio_name)
+        timed = resolve_words(
+            audio,
+            words,
+            transcript=transcript,
+            language=language,
+            channel=channel,
+            tiers=tiers,
+            asr_model=asr_model,
+            save_words=save_words,
+        )
+        if audio is None or not timed.words:  # there is nothing to analyse, or nothing to do it for
+            return prepare_speech(timed, None, turns=turns, num_speakers=num_speakers)
+    except InputError:
+        if audio is not None:  # audio that cannot be opened is the first cause
+            next(read_blocks(audio, channel=channel))
+        raise
+    contours = analyse(audio, pitch_range=pitch_range, channel=channel)
     return prepare_speech(timed, contours, turns=turns, num_speakers=num_speakers)

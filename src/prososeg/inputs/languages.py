@@ -2,6 +2,8 @@
 
 import re
 
+from prososeg.errors import ProsoSegError
+
 # Each entry is a code and its other spellings: ISO 639-2 and 639-3 codes, and the names Whisper uses.
 _SPELLINGS = """
 af afr afrikaans, am amh amharic, ar ara arb arz arabic, as asm assamese, az aze azerbaijani, ba bak bashkir,
@@ -30,4 +32,15 @@ def language_code(name: object) -> str | None:
     first = re.match(r"[\s<|]*([a-z]+)(?![^\W_])", name.lower()) if isinstance(name, str) else None
     if first is None or first[1] in ("und", "mul", "unk"):
         return None
-    return _CODES.get(first[1], first[1] if len(first[1]) in (2, 3) else None)
+    if len(first[1]) > 3:
+        return _CODES.get(first[1])
+    is_prose = re.match(r"\s+[^\W\d_]{3}", first.string[first.end() :])  # "no such language", but not "en US"
+    return None if is_prose or len(first[1]) == 1 else _CODES.get(first[1], first[1])
+
+
+def checked_language(name: str | None) -> str | None:
+    """The code of a language that a user asks for. None or "auto" leaves it open."""
+    code = language_code(name)
+    if name and code is None and name != "auto":
+        raise ProsoSegError(f"{name!r} is not a language; give a code such as en or zh")
+    return code

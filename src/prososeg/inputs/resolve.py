@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
 from prososeg.files import StrPath, refuse_overwrite, replacing
-from prososeg.inputs.languages import language_code
+from prososeg.inputs.languages import checked_language
 from prososeg.inputs.neighbours import timing_file_beside
 from prososeg.inputs.recogniser import recognise
 from prososeg.inputs.whisper import spaced_as
@@ -43,9 +43,7 @@ def resolve_words(
     With `transcript`, a text file, its words take their place and their times. `save_words` names a
     JSON file to keep the result in, as `words` for next time.
     """
-    code = language_code(language)
-    if language and code is None and language != "auto":
-        raise ProsoSegError(f"{language!r} is not a language; give a code such as en or zh")
+    code = checked_language(language)
     path = Path(audio) if isinstance(audio, str | os.PathLike) else None
     is_given = words is not None
     if not is_given and path is not None:

@@ -17,7 +17,14 @@ from prososeg.audio import Contours, PitchRange, analyse
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import Speech, prepare_speech
 from prososeg.files import StrPath
-from prososeg.inputs import Recording, language_code, read_reference, read_turns, resolve_words
+from prososeg.inputs import (
+    Recording,
+    checked_language,
+    language_code,
+    read_reference,
+    read_turns,
+    resolve_words,
+)
 from prososeg.inputs.neighbours import timing_file_beside
 from prososeg.progress import track
 from prososeg.study.cache import cache_folder, cached, code_digest, digest, file_digest
@@ -56,8 +63,9 @@ def choose_recordings(
     languages = [language_code(language) or language for language in languages]
     known = sorted({recording.language for recording in recordings if recording.language})
     if len(languages) == 1 and not known:  # the user is saying what the recordings do not
-        known = languages
-        recordings = [dataclasses.replace(recording, language=known[0]) for recording in recordings]
+        language = checked_language(languages[0])
+        recordings = [dataclasses.replace(recording, language=language) for recording in recordings]
+        languages = []
     for language in languages:
         if language not in known:
             raise InputError(manifest, f"has no language {language!r}; it has {', '.join(known) or 'none'}")

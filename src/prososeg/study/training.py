@@ -43,20 +43,24 @@ def train_stumps(
 def adapt_model(
     base: Model, recordings: Sequence[Recording], reading: Reading, manifest: Path
 ) -> tuple[Model, str]:
-    """Adapt the default model, or one made from it. Returns the model and a summary for the user."""
+    """Adapt the default model, or one made from it. Returns the model and a summary for the user.
+
+    If adapting makes more errors on the development part, the model returned is `base`.
+    """
     from prososeg.models.growing import adapt
 
     train, dev = _load_parts(recordings, reading, manifest)
     model = adapt(base, train, dev)
-    after = _count(model, dev)
+    before, after = _count(base, dev), _count(model, dev)
     _warn_if_few(after, manifest)
     examples = sum(len(speech) - 1 for speech, _ in train)
-    summary = (
-        f"Adapted to {examples} examples; threshold {model.threshold:.2f}.\n"
-        + _score_line("Development, before", _count(base, dev))
-        + _score_line("Development, after", after)
-    )
-    return model, summary
+    scores = _score_line("Development, before", before) + _score_line("Development, after", after)
+    if after.errors > before.errors:
+        return (
+            base,
+            f"Adapting to {examples} examples made the model worse, so it is saved unchanged.\n{scores}",
+        )
+    return model, f"Adapted to {examples} examples; threshold {model.threshold:.2f}.\n{scores}"
 
 
 def _warn_if_few(dev: Counts, source: object) -> None:
