@@ -7,7 +7,7 @@ import prososeg
 
 PACKAGE = Path(prososeg.__file__).parent
 STAGES = [
-    *("errors", "cores", "files", "progress", "jit", "workers"),
+    *("errors", "cores", "files", "progress", "jit", "odds", "workers"),
     *("transcript", "metrics", "audio", "inputs", "speakers", "extraction", "models"),
     *("segmentation", "outputs", "study", "batch", "api", "__init__", "cli", "__main__"),
 ]

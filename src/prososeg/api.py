@@ -115,5 +115,5 @@ def contours(
     pitch_ceiling: float = PitchRange.ceiling,
     channel: int | None = None,
 ) -> Contours:
-    """Return `.times`, `.pitch` (as tracked; Hz, NaN where unvoiced), `.energy` and `.voicing` every 10 ms."""
+    """Return `.times`, `.pitch` (as tracked; Hz, NaN if unvoiced), `.energy` and `.voicing` every 10 ms."""
     return analyse(audio, pitch_range=PitchRange(pitch_floor, pitch_ceiling), channel=channel)

@@ -12,7 +12,9 @@ positions = st.sets(st.integers(1, 1000))
 
 @given(positions, positions, positions)
 def test_stretches_add_up_and_depend_on_the_reference_alone(truth, found, other):
-    assert sum(count_blocks(truth, found), Counts()) == Counts.of_positions(truth, found)
+    assert sum(count_blocks(truth, found), Counts()) == Counts(
+        len(truth & found), len(found - truth), len(truth - found)
+    )
     assert len(count_blocks(truth, found)) == len(count_blocks(truth, other))
 
 

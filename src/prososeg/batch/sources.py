@@ -51,7 +51,7 @@ def find_corpus(sources: Sequence[Path], on_failure: OnFailure) -> list[Recordin
     for failure in failures:
         on_failure(failure)
     audio = [recording.audio for recording in recordings if recording.audio]
-    root = os.path.commonpath([path.parent for path in audio] or ["."])
+    root = os.path.commonpath([path.parent for path in audio] or [Path()])
     namesakes = Counter(path.with_suffix("") for path in audio)
     groups = {}
     for path, beside in zip(audio, _named_after(audio), strict=True):

@@ -7,29 +7,25 @@ from typing import Annotated
 from typer import Argument, Option
 
 from prososeg.cli import options
+from prososeg.cli.groups import with_groups
 
 
+@with_groups
 def clips(
     audio: Annotated[Path, Argument(help="The recording.")],
     output: Annotated[
         Path, Option("--output", "-o", metavar="FOLDER", help="The data set; it may hold other recordings.")
     ],
-    words: options.Words = None,
+    *,
+    reading: options.Reading,
     min_seconds: Annotated[float, Option(metavar="S", help="Join shorter clips to a neighbour.")] = 0.0,
     max_seconds: Annotated[float, Option(metavar="S", help="Split longer sentences.")] = 30.0,
     padding: Annotated[
         float, Option(metavar="S", help="Silence to keep at each end, if there is any.")
     ] = 0.2,
-    speakers: options.Speakers = None,
-    language: options.Language = None,
     model: options.Model = "default",
     threshold: options.Threshold = None,
     punctuate: options.Punctuate = False,
-    num_speakers: options.NumSpeakers = None,
-    channel: options.Channel = None,
-    tiers: options.Tiers = None,
-    transcript: options.Transcript = None,
-    asr_model: options.AsrModel = None,
 ) -> None:
     """Cut a recording into a WAV file a sentence, with LJSpeech and Hugging Face manifests."""
     from prososeg.files import refuse_overwrite
@@ -40,20 +36,10 @@ def clips(
 
     limits = ClipLimits(min_seconds, max_seconds, padding)
     for manifest in (dataset.LJSPEECH, dataset.AUDIOFOLDER, dataset.DOUBTFUL):
-        refuse_overwrite(output / manifest, (words, speakers, transcript))
+        refuse_overwrite(output / manifest, reading.files)
     segmenter = Segmenter(load_model(model), threshold, punctuate)
-    speech = segmenter.load(
-        audio,
-        words,
-        speakers=speakers,
-        num_speakers=num_speakers,
-        language=language,
-        channel=channel,
-        tiers=tiers,
-        transcript=transcript,
-        asr_model=asr_model,
-    )
+    speech = segmenter.load(audio, **vars(reading))
     planned = plan_clips(speech, segmenter.segment(speech), limits)
-    dataset.write_dataset(planned, audio, output, channel=channel)
+    dataset.write_dataset(planned, audio, output, channel=reading.channel)
     doubtful = sum(bool(clip.doubts) for clip in planned)
     print(f"{len(planned)} clips in {output}; {doubtful} listed in {dataset.DOUBTFUL}", file=sys.stderr)

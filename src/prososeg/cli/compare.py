@@ -7,9 +7,11 @@ from typing import Annotated
 from typer import Option
 
 from prososeg.cli import corpus_options as corpus
+from prososeg.cli.groups import with_groups
 from prososeg.errors import InputError
 
 
+@with_groups
 def compare(
     source: corpus.Corpus,
     output: Annotated[
@@ -19,9 +21,8 @@ def compare(
         ),
     ],
     steps: Annotated[int, Option(min=1, metavar="N", help="The steps of each forward search.")] = 7,
-    languages: corpus.Languages = None,
-    timings: corpus.Timings = corpus.TimingColumn.words,
-    reference_speakers: corpus.ReferenceSpeakers = False,
+    *,
+    choice: corpus.Choice,
     break_at_words: corpus.BreakAtWords = False,
 ) -> None:
     """Run the paper's cross-language study: a page of tables and plots, and the tables as CSV."""
@@ -32,14 +33,14 @@ def compare(
 
     if output.is_dir():
         raise InputError(output, "is a folder; name the page to write")
-    data = corpus.source_of(source, languages, timings, reference_speakers, break_at_words)
+    data = choice.source(source, break_at_words)
     data.protect(output)
     studies = study_languages(data.examples(), steps)
     sheets = sheets_of(studies)
     folder = output.with_name(f"{output.stem}_tables")
     tables = {folder / f"{name}.csv": sheet for name, sheet in sheets.items()}
     data.protect(*tables)
-    timed = "" if data.is_table else f', with the timings of its "{timings.value}" column'
+    timed = "" if data.is_table else f', with the timings of its "{choice.timings.value}" column'
     write_text(
         output, render_page(studies, sheets, f"Sentence boundaries in {source.name or source}{timed}.")
     )

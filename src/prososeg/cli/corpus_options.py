@@ -1,6 +1,7 @@
 """The options that the commands on whole corpora share."""
 
 import sys
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -64,36 +65,43 @@ def pitch_range(floor: float | None, ceiling: float | None) -> "PitchRange":
     )
 
 
-def source_of(
-    path: Path,
-    languages: list[str] | None,
-    timings: TimingColumn,
-    reference_speakers: bool,
-    break_at_words: bool = False,
-    **reading: Any,
-) -> "Source":
-    from prososeg.extraction import FeatureSettings
-    from prososeg.study.corpus import Reading
-    from prososeg.study.sources import Source
+@dataclass(frozen=True)
+class Choice:
+    """Which of a manifest's recordings and columns to use."""
 
-    how = Reading(timings.value, reference_speakers, **reading)
-    return Source(path, languages or (), how, FeatureSettings(break_at_words))
+    languages: Languages = None
+    timings: Timings = TimingColumn.words
+    reference_speakers: ReferenceSpeakers = False
+
+    def source(self, path: Path, break_at_words: bool = False, **reading: Any) -> "Source":
+        from prososeg.extraction import FeatureSettings
+        from prososeg.study.corpus import Reading
+        from prososeg.study.sources import Source
+
+        how = Reading(self.timings.value, self.reference_speakers, **reading)
+        return Source(path, self.languages or (), how, FeatureSettings(break_at_words))
 
 
-def emit(data: dict[str, Any], sheet: "Sheet", format: ResultFormat | None, output: Path | None) -> None:
-    """Write results in the format asked for, or that the output's extension names."""
-    import msgspec
+@dataclass(frozen=True)
+class Results:
+    """Where results go, and in which format."""
 
-    from prososeg.files import write_text
+    format: Format = None
+    output: Output = None
 
-    match format or (output.suffix.lower().lstrip(".") if output else "txt"):
-        case "json":
-            text = msgspec.json.format(msgspec.json.encode(data)).decode() + "\n"
-        case "csv":
-            text = sheet.to_csv()
-        case _:
-            text = sheet.to_text()
-    if output:
-        write_text(output, text)
-    else:
-        sys.stdout.buffer.write(text.encode())
+    def emit(self, data: dict[str, Any], sheet: "Sheet") -> None:
+        import msgspec
+
+        from prososeg.files import write_text
+
+        match self.format or (self.output.suffix.lower().lstrip(".") if self.output else "txt"):
+            case "json":
+                text = msgspec.json.format(msgspec.json.encode(data)).decode() + "\n"
+            case "csv":
+                text = sheet.to_csv()
+            case _:
+                text = sheet.to_text()
+        if self.output:
+            write_text(self.output, text)
+        else:
+            sys.stdout.buffer.write(text.encode())

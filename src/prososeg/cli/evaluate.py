@@ -6,8 +6,10 @@ from typer import Option
 
 from prososeg.cli import corpus_options as corpus
 from prososeg.cli import options
+from prososeg.cli.groups import with_groups
 
 
+@with_groups
 def evaluate(
     source: corpus.Corpus,
     model: options.Model = "default",
@@ -19,12 +21,10 @@ def evaluate(
         Option(metavar="NAME|PATH", help="A second model, for a paired interval of the difference."),
     ] = None,
     threshold: options.Threshold = None,
-    languages: corpus.Languages = None,
-    timings: corpus.Timings = corpus.TimingColumn.words,
-    reference_speakers: corpus.ReferenceSpeakers = False,
+    *,
+    choice: corpus.Choice,
     asr_model: options.AsrModel = None,
-    format: corpus.Format = None,
-    output: corpus.Output = None,
+    results: corpus.Results,
 ) -> None:
     """Score a model against reference sentences, by language and genre."""
     from prososeg.files import refuse_overwrite
@@ -32,8 +32,8 @@ def evaluate(
     from prososeg.segmentation.segmenter import Segmenter
     from prososeg.study import evaluation
 
-    data = corpus.source_of(source, languages, timings, reference_speakers, asr_model=asr_model)
-    if output:
+    data = choice.source(source, asr_model=asr_model)
+    if output := results.output:
         data.protect(output)
         refuse_overwrite(output, (model, baseline))
     segmenters = [
@@ -41,4 +41,4 @@ def evaluate(
         *([Segmenter(load_model(baseline))] if baseline else []),
     ]
     scores = [evaluation.evaluate(data, segmenter, split) for segmenter in segmenters]
-    corpus.emit(evaluation.scores_json(*scores), evaluation.scores_sheet(*scores), format, output)
+    results.emit(evaluation.scores_json(*scores), evaluation.scores_sheet(*scores))

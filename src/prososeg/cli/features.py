@@ -9,16 +9,19 @@ from typer import Argument, Exit, Option
 
 from prososeg.cli import corpus_options as corpus
 from prososeg.cli import options
+from prososeg.cli.groups import with_groups
 from prososeg.cli.messages import say
 from prososeg.errors import InputError, ProsoSegError
 
 
+@with_groups
 def features(
     sources: Annotated[
         list[Path] | None,
         Argument(metavar="AUDIO...|MANIFEST", help="Recordings, folders or patterns, or one manifest."),
     ] = None,
-    words: options.Words = None,
+    *,
+    reading: options.Reading,
     output: Annotated[
         Path | None,
         Option(
@@ -36,13 +39,6 @@ def features(
     pitch_floor: corpus.PitchFloor = None,
     pitch_ceiling: corpus.PitchCeiling = None,
     break_at_words: corpus.BreakAtWords = False,
-    speakers: options.Speakers = None,
-    num_speakers: options.NumSpeakers = None,
-    language: options.Language = None,
-    channel: options.Channel = None,
-    tiers: options.Tiers = None,
-    transcript: options.Transcript = None,
-    asr_model: options.AsrModel = None,
     save_words: options.SaveWords = None,
     timings: corpus.Timings = corpus.TimingColumn.words,
     reference_speakers: corpus.ReferenceSpeakers = False,
@@ -60,7 +56,7 @@ def features(
     from prososeg.workers import open_workers
 
     source = sources[0] if sources else None
-    if source is None and words is None:
+    if source is None and reading.words is None:
         raise ProsoSegError("give a recording, a manifest or --words")
     for path, suffixes in ((output, tables.WRITTEN_SUFFIXES), (contours, tables.FRAME_SUFFIXES)):
         if path and path.suffix and path.suffix.lower() not in suffixes:
@@ -77,11 +73,11 @@ def features(
         say(error)
 
     if sources and (sources[1:] or names_many(sources[0]) or is_corpus_list(sources[0])):
-        if any((words, reference, contours, speakers, num_speakers, channel, tiers, transcript, save_words)):
+        own = vars(reading) | {"language": None, "asr_model": None}
+        if any((*own.values(), reference, contours, save_words)):
             raise ProsoSegError("several recordings were given, and an option that is for one recording")
-        reading = {"pitch_range": recipe.pitch_range, "asr_model": asr_model}
-        languages = [language] if language else None
-        data = corpus.source_of(sources[0], languages, timings, reference_speakers, False, **reading)
+        choice = corpus.Choice([reading.language] if reading.language else None, timings, reference_speakers)
+        data = choice.source(sources[0], pitch_range=recipe.pitch_range, asr_model=reading.asr_model)
         data = dataclasses.replace(data, listed=find_corpus(sources, fail))
         data.protect(*written)
         with open_workers(jobs, scheduler) as workers:
@@ -92,20 +88,8 @@ def features(
         if contours and source is None:
             raise ProsoSegError("--contours needs a recording")
         for path in written:
-            refuse_overwrite(path, (source, words, speakers, transcript, reference))
-        speech = load_speech(
-            source,
-            words,
-            speakers=speakers,
-            num_speakers=num_speakers,
-            language=language,
-            channel=channel,
-            tiers=tiers,
-            transcript=transcript,
-            asr_model=asr_model,
-            save_words=save_words,
-            pitch_range=recipe.pitch_range,
-        )
+            refuse_overwrite(path, (source, reference, *reading.files))
+        speech = load_speech(source, **vars(reading), save_words=save_words, pitch_range=recipe.pitch_range)
         for path in filter(None, (output, contours)):  # the words may have been found beside the audio
             refuse_overwrite(path, [speech.transcript.source])
         table = feature_frame(speech, recipe.settings)

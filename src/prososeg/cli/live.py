@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ def segment_live(
         raise InputError(audio, "raw audio (16-bit little-endian, mono) needs --sample-rate")
     rate = sample_rate or ANALYSIS_RATE
     stream = Stream(rate if audio else None, **settings)
-    blocks = (
+    blocks: Iterable[Any] = (
         [] if audio is None else raw_blocks(audio) if sample_rate else read_blocks(audio, channel=channel)
     )
     # Not `sys.stdin`: Python cannot exit cleanly while another thread waits on that.

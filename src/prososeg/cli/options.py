@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -52,3 +53,21 @@ Jobs = Annotated[int | None, Option(metavar="N", min=1, help="How many work at o
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 ]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read one recording, as arguments of `load_speech`."""
+
+    words: Words = None
+    speakers: Speakers = None
+    num_speakers: NumSpeakers = None
+    language: Language = None
+    channel: Channel = None
+    tiers: Tiers = None
+    transcript: Transcript = None
+    asr_model: AsrModel = None
+
+    @property
+    def files(self) -> tuple[Path | None, ...]:
+        return self.words, self.speakers, self.transcript

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from prososeg.cli import options
+from prososeg.cli.groups import with_groups
 from prososeg.cli.live import segment_live
 from prososeg.cli.messages import say
 from prososeg.errors import InputError, ProsoSegError
@@ -15,14 +16,14 @@ if TYPE_CHECKING:
     from prososeg.batch.segmenting import SegmentJob
 
 
+@with_groups
 def segment(
     audio: Annotated[
         list[Path] | None,
         Argument(help="Recordings, folders, patterns or manifests. Leave it out to use the words alone."),
     ] = None,
-    words: options.Words = None,
-    speakers: options.Speakers = None,
-    language: options.Language = None,
+    *,
+    reading: options.Reading,
     model: options.Model = "default",
     format: Annotated[
         str | None,
@@ -46,12 +47,7 @@ def segment(
     max_lines: Annotated[int, Option(metavar="N", help="Lines a subtitle cue.")] = 2,
     max_cue_seconds: Annotated[float, Option(metavar="S", help="The longest that a cue is shown.")] = 7.0,
     max_silence: Annotated[float, Option(metavar="S", help="A longer gap between words ends a cue.")] = 1.5,
-    num_speakers: options.NumSpeakers = None,
     save_speakers: Annotated[Path | None, Option(metavar="RTTM", help="Write the speaker turns.")] = None,
-    channel: options.Channel = None,
-    tiers: options.Tiers = None,
-    transcript: options.Transcript = None,
-    asr_model: options.AsrModel = None,
     save_words: options.SaveWords = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -65,27 +61,18 @@ def segment(
     ] = None,
 ) -> None:
     """Split speech into sentences."""
+    sources, words = audio or [], reading.words
     if live:
-        offline_only = (
-            words,
-            speakers,
-            output,
-            min_words,
-            max_words,
-            max_seconds,
-            num_speakers,
-            save_speakers,
-        )
-        if any(offline_only) or any(
-            (tiers, transcript, asr_model, save_words, jobs, scheduler, audio and audio[1:])
-        ):
+        reads = vars(reading) | {"language": None, "channel": None}
+        offline = (output, min_words, max_words, max_seconds, save_speakers, save_words, jobs, scheduler)
+        if any(reads.values()) or any(offline) or sources[1:]:
             raise ProsoSegError(
-                "--live takes one audio source and only --sample-rate, --channel, --wait, --language, --model, "
-                "--threshold, --punctuate and --format"
+                "--live takes one audio source and only --sample-rate, --channel, --wait, --language, "
+                "--model, --threshold, --punctuate and --format"
             )
-        settings = {"language": language, "wait": wait, "model": model, "threshold": threshold}
-        source = audio[0] if audio else None
-        segment_live(source, sample_rate, channel, (format or "txt").lower(), punctuate=punctuate, **settings)
+        settings = {"language": reading.language, "wait": wait, "model": model, "threshold": threshold}
+        source, format = sources[0] if sources else None, (format or "txt").lower()
+        segment_live(source, sample_rate, reading.channel, format, punctuate=punctuate, **settings)
         return
 
     from prososeg.batch.segmenting import SegmentJob
@@ -95,7 +82,6 @@ def segment(
 
     if not audio and words is None:
         raise ProsoSegError("give a recording, or --words, or both")
-    sources = audio or []
     several = len(sources) > 1 or any(map(names_many, sources))
     to_folder = several or bool(
         sources and output and (output.endswith(("/", "\\")) or Path(output).is_dir())
@@ -107,24 +93,14 @@ def segment(
         threshold,
         punctuate,
         LengthLimits(min_words, max_words, max_seconds),
-        reading={
-            "words": words,
-            "speakers": speakers,
-            "num_speakers": num_speakers,
-            "language": language,
-            "channel": channel,
-            "tiers": tiers,
-            "transcript": transcript,
-            "asr_model": asr_model,
-            "save_words": save_words,
-        },
+        vars(reading) | {"save_words": save_words},
     )
     if not to_folder:
         _segment_one(sources[0] if sources else None, output, job, save_speakers, scheduler)
         return
     if output is None:
         raise ProsoSegError("with several recordings, give a folder for the results: -o FOLDER")
-    if save_speakers or save_words or (several and transcript):
+    if save_speakers or save_words or (several and reading.transcript):
         raise ProsoSegError(
             "--transcript, --save-words and --save-speakers are for one recording and one result"
         )

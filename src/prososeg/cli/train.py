@@ -8,11 +8,13 @@ from typer import Option
 
 from prososeg.cli import corpus_options as corpus
 from prososeg.cli import options
+from prososeg.cli.groups import with_groups
 from prososeg.errors import ProsoSegError
 
 _LEARNING_SPLITS = ("train", "dev", None)
 
 
+@with_groups
 def train(
     source: corpus.Corpus,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
@@ -30,9 +32,8 @@ def train(
     break_at_words: corpus.BreakAtWords = False,
     pitch_floor: corpus.PitchFloor = None,
     pitch_ceiling: corpus.PitchCeiling = None,
-    languages: corpus.Languages = None,
-    timings: corpus.Timings = corpus.TimingColumn.words,
-    reference_speakers: corpus.ReferenceSpeakers = False,
+    *,
+    choice: corpus.Choice,
     asr_model: options.AsrModel = None,
 ) -> None:
     """Train a model on your own recordings, or on a feature table."""
@@ -49,15 +50,7 @@ def train(
     base = load_model(model) if model not in (None, "paper") else None
     pitch_range = corpus.pitch_range(pitch_floor, pitch_ceiling)
     for_stumps = any((features, rounds, exact, break_at_words, pitch_floor, pitch_ceiling))
-    data = corpus.source_of(
-        source,
-        languages,
-        timings,
-        reference_speakers,
-        break_at_words,
-        pitch_range=pitch_range,
-        asr_model=asr_model,
-    )
+    data = choice.source(source, break_at_words, pitch_range=pitch_range, asr_model=asr_model)
     data.protect(output)
     refuse_overwrite(output, (model, features))
 

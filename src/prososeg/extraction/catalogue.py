@@ -42,7 +42,8 @@ class Feature:
 # name, unit, formula, function. "{}" in a unit stands for the contour's own.
 _Row = tuple[str, str, str, Callable[[Track], Column]]
 _LOG, _RATIO = "log ratio", "ratio"
-_PAIRS = (("max", "max"), ("max", "min"), ("min", "max"), ("min", "min"), ("mean", "mean"))
+STATISTIC_PAIRS = (("max", "max"), ("max", "min"), ("min", "max"), ("min", "min"), ("mean", "mean"))
+"""The statistics of this word and of the next that are compared across the boundary."""
 
 
 def _across_boundary(a: str, b: str) -> tuple[_Row, _Row, _Row]:
@@ -81,7 +82,7 @@ _CONTOUR_ROWS: dict[str, list[_Row]] = {
          lambda t: np.log(t.word_end.min / t.register.baseline)),
     ],
     "(cross-boundary)": [
-        *(_across_boundary(a, b)[family] for family in range(3) for a, b in _PAIRS),
+        *(_across_boundary(a, b)[family] for family in range(3) for a, b in STATISTIC_PAIRS),
         ("first_over_next_first", _LOG, "ln(w.first / n.first)",
          lambda t: np.log(t.word.first / t.next.first)),
         ("last_over_next_first", _LOG, "ln(w.last / n.first)", lambda t: np.log(t.word.last / t.next.first)),
@@ -193,11 +194,7 @@ def extract(
     Continuous columns are float32 with NaN for missing; categorical ones hold strings and None.
     Without `phones`, durations are measured against the recording's own phones.
     """
-    return compute(Measures(speech, settings, phones or PhoneStatistics({})), features)
-
-
-def compute(measures: Measures, features: Iterable[Feature]) -> dict[str, Column]:
-    """Compute features from measures that may be shared with other work."""
+    measures = Measures(speech, settings, phones or PhoneStatistics({}))
     columns = {}
     with np.errstate(all="ignore"):
         for feature in features:

@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +32,7 @@ def _labels(transcript: Transcript) -> list[str]:
 
 
 def vowels_among(labels: Iterable[str]) -> set[str]:
-    """Pick the vowels of a phone set. Where stress or tone is a digit, as in ARPAbet and pinyin, it marks them."""
+    """Pick the vowels of a phone set. A digit for stress or tone, as in ARPAbet and pinyin, marks them."""
     labels = set(labels)
     if numbered := {label for label in labels if _STRESS_OR_TONE.fullmatch(label)}:
         return numbered
@@ -54,13 +53,6 @@ class PhoneStatistics:
             for label, phone in zip(_labels(transcript), transcript.phones, strict=True):
                 samples[transcript.language or ""][label].append(phone.end - phone.start)
         return cls({language: _table(lengths) for language, lengths in samples.items()})
-
-    def to_dict(self) -> dict[str, Any]:
-        return {language: {k: list(v) for k, v in table.items()} for language, table in self.tables.items()}
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "PhoneStatistics":
-        return cls({name: {k: (v[0], v[1]) for k, v in table.items()} for name, table in stored.items()})
 
     def table_for(self, transcript: Transcript) -> PhoneTable:
         """The table of the recording's language or phone set; failing that, the recording's own."""

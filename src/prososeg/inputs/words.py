@@ -28,10 +28,10 @@ from prososeg.inputs.tables import read_table
 from prososeg.transcript import Interval, Transcript
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.repair import repair
-from prososeg.transcript.text import split_sentences
+from prososeg.transcript.text import HAN, split_sentences
 
 Tiers = str | Sequence[str] | None
-_HAN_OR_KANA = re.compile("[\u3041-\u3096\u3400-\u9fff]")
+_HAN_OR_HIRAGANA = re.compile(f"[\u3041-\u3096{HAN}]")
 _STRAY_BYTE = re.compile("[\ud800-\udfff]")
 _ADVICE = (
     "it is timed by phrase, so ask the tool for words (Whisper: --word_timestamps True and JSON output; "
@@ -140,7 +140,10 @@ def _is_undecoded(text: str) -> bool:
 def _refuse_phrases(items: Sequence[RawWord]) -> None:
     """Raise if most of the text is in items of three words or more."""
     sizes = [
-        max(len(item.text.split()), 0 if item.text.isascii() else len(_HAN_OR_KANA.findall(item.text)) // 2)
+        max(
+            len(item.text.split()),
+            0 if item.text.isascii() else len(_HAN_OR_HIRAGANA.findall(item.text)) // 2,
+        )
         for item in items
     ]
     phrases = [size for size in sizes if size >= 3]

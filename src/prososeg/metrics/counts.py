@@ -1,7 +1,6 @@
 """Additive counts of boundaries, and the paper's measures."""
 
 import math
-from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,10 +17,6 @@ class Counts:
     hits: int = 0
     false_alarms: int = 0
     misses: int = 0
-
-    @classmethod
-    def of_positions(cls, truth: Set[int], found: Set[int]) -> "Counts":
-        return cls(len(truth & found), len(found - truth), len(truth - found))
 
     @classmethod
     def of_labels(cls, truth: NDArray[np.bool_], found: NDArray[np.bool_]) -> "Counts":

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from prososeg.odds import logistic
+
 Column = NDArray[Any]
 """A feature's values: float32 with NaN for missing, or objects. Objects are strings or None in a
 categorical feature, and tuples of tokens in a text feature."""
@@ -47,10 +49,6 @@ def score(stumps: Iterable[Stump], columns: Columns, rows: int) -> NDArray[np.fl
     for stump in stumps:
         total += stump.apply(columns[stump.feature])
     return total
-
-
-def logistic(log_odds: Any) -> Any:
-    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)  # this form cannot overflow
 
 
 class Classifier(NamedTuple):

@@ -5,6 +5,7 @@ Nothing in it is code. The shipped models are the same files in folders.
 
 import functools
 import importlib
+import os
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -67,7 +68,7 @@ class _Index(msgspec.Struct):
 
 def load_model(source: "StrPath | Model" = "default") -> Model:
     """Load "default", "paper" or a model file. A model already loaded is returned as it is."""
-    if not isinstance(source, str) and hasattr(source, "predict"):
+    if not isinstance(source, str | os.PathLike):
         return source
     if source in SHIPPED_NAMES:
         return _load_shipped(str(source))

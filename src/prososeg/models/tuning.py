@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.metrics import Counts
-from prososeg.models.ensemble import Classifier, Columns, Stump, logistic, score
+from prososeg.models.ensemble import Classifier, Columns, Stump, score
+from prososeg.odds import log_odds, logistic
 
 MAX_ROUNDS = 1000
 
@@ -50,9 +51,7 @@ def calibrate(classifier: Classifier, columns: Columns, labels: NDArray[np.bool_
     slope, intercept = line.tolist()
     if slope <= 0:  # the scores say nothing about these examples, and reversing them would be worse
         return classifier
-    cut = (
-        np.log(classifier.threshold / (1 - classifier.threshold)) - classifier.intercept
-    ) / classifier.slope
+    cut = (log_odds(classifier.threshold) - classifier.intercept) / classifier.slope
     return Classifier(classifier.stumps, slope, intercept, float(logistic(slope * cut + intercept)))
 
 

@@ -10,7 +10,7 @@ from prososeg.errors import InputError
 from prososeg.extraction import Speech
 from prososeg.outputs.cuts import Cuts, find_cuts
 from prososeg.outputs.limits import ClipLimits
-from prososeg.segmentation.boundaries import break_strengths, sentence_ends, turn_ends
+from prososeg.segmentation.boundaries import break_strengths, sentence_ends, turn_changes
 from prososeg.segmentation.search import Extent, Minimum, best_pieces, firsts_after
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Seconds, Segmentation, Sentence
@@ -50,7 +50,7 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
     words = segmentation.words
     cuts = find_cuts(speech.transcript, speech.contours, limits.padding)
     lengths = Extent(cuts.starts, cuts.ends)
-    at_sentence_end, at_turn_end = sentence_ends(segmentation.sentences), turn_ends(words)
+    at_sentence_end, at_turn_end = sentence_ends(segmentation.sentences), turn_changes(words)
     strengths = break_strengths(words)
     gains = np.where(
         at_sentence_end,

@@ -9,7 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.outputs.limits import SubtitleLimits
-from prososeg.segmentation.boundaries import break_strengths, gaps_after, sentence_ends, times_of, turn_ends
+from prososeg.segmentation.boundaries import (
+    break_strengths,
+    gaps_after,
+    sentence_ends,
+    times_of,
+    turn_changes,
+)
 from prososeg.segmentation.search import OVERRIDING, Extent, Minimum, best_pieces, firsts_after
 from prososeg.transcript import Seconds, Segmentation, Sentence, Word
 from prososeg.transcript.text import ends_sentence, is_unspaced, join_words, space_between
@@ -72,7 +78,7 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     earliest = [
         _earliest_firsts_within_lines(width, limits.max_lines),
         times_of(words).earliest_firsts(limits.max_seconds),
-        firsts_after(turn_ends(words) | (gaps > limits.max_silence)),
+        firsts_after(turn_changes(words) | (gaps > limits.max_silence)),
     ]
     pieces = best_pieces(gains, earliest, Minimum(substance, _ORPHAN_SIZE, _ORPHAN_COST))
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from prososeg.segmentation.search import Extent, log_odds
+from prososeg.odds import log_odds
+from prososeg.segmentation.search import Extent
 from prososeg.transcript import Sentence, Word
 from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS
 
@@ -37,7 +38,7 @@ def gaps_after(words: Sequence[Word]) -> NDArray[np.float64]:
     return np.maximum(np.append(times.starts[1:], 0.0) - times.ends, 0.0)
 
 
-def turn_ends(words: Sequence[Word]) -> NDArray[np.bool_]:
+def turn_changes(words: Sequence[Word]) -> NDArray[np.bool_]:
     """Whether the word after each word is another speaker's."""
     return np.array([*(word.speaker != following.speaker for word, following in pairwise(words)), False])
 

@@ -6,15 +6,17 @@ from collections import Counter
 
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Sentence
+from prososeg.transcript.text import HAN, INNER_MARKS, KANA, SENTENCE_MARKS
 
 # The full stop and question mark of a script, by the first word of its letters' Unicode names.
 _MARKS = {
-    "CJK": "。？", "HIRAGANA": "。？", "KATAKANA": "。？", "ARABIC": ".؟", "DEVANAGARI": "।?", "BENGALI": "।?",
-    "GURMUKHI": "।?", "ETHIOPIC": "።?", "ARMENIAN": "։։", "GREEK": ".;", "MYANMAR": "။။", "KHMER": "។?",
+    "CJK": "。？", "HIRAGANA": "。？", "KATAKANA": "。？", "ARABIC": ".؟", "DEVANAGARI": "।?",
+    "BENGALI": "।?", "GURMUKHI": "।?", "ETHIOPIC": "።?", "ARMENIAN": "։։", "GREEK": ".;",
+    "MYANMAR": "။။", "KHMER": "។?",
 }  # fmt: skip
 _LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟"}
-_CLOSING = re.compile(r"(.*?)([,;:،؛，、；：]*)([\"'”’»」』]*)([,;:،؛，、；：]*)", re.DOTALL)
-_CLOSED = re.compile(r"[.?!…。？！؟۔।።։။។\u037e][\W_]*$")
+_CLOSING = re.compile(rf"(.*?)([{INNER_MARKS}]*)([\"'”’»」』]*)([{INNER_MARKS}]*)", re.DOTALL)
+_CLOSED = re.compile(rf"[{SENTENCE_MARKS}\u037e][\W_]*$")
 
 
 def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> Sentence:
@@ -33,7 +35,7 @@ def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> S
 def _script(text: str) -> str:
     """The script of most of the words. Each Chinese or Japanese character counts as a word."""
     votes: Counter[str] = Counter()
-    for run in re.findall(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+", text):
+    for run in re.findall(rf"[{HAN}{KANA}]|[^\W\d_{HAN}{KANA}]+", text):
         votes[unicodedata.name(run[0], "").partition(" ")[0]] += 1
     return max(votes, key=lambda script: (votes[script], script in _MARKS), default="")
 

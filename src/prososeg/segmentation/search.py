@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-_SMALLEST_PROBABILITY = 1e-9
+from prososeg.odds import log_odds
+
 _TOLERANCE = 1e-9
 
 OVERRIDING = 1e4
@@ -52,12 +53,6 @@ class Minimum:
     extent: Extent
     size: float
     cost: float = OVERRIDING
-
-
-def log_odds(probabilities: ArrayLike) -> NDArray[np.float64]:
-    """Log-odds, kept finite at 0 and 1."""
-    clipped = np.clip(np.asarray(probabilities, np.float64), _SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY)
-    return np.log(clipped / (1 - clipped))
 
 
 def cut_gains(probabilities: ArrayLike, threshold: float) -> NDArray[np.float64]:

@@ -9,6 +9,7 @@ import iso639
 
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC
+from prososeg.extraction.catalogue import STATISTIC_PAIRS
 from prososeg.metrics import Blocks, Counts
 from prososeg.models.ensemble import Classifier
 from prososeg.models.tuning import MAX_ROUNDS
@@ -28,12 +29,11 @@ def _cue(name: str) -> tuple[str, ...]:
     return tuple(feature.name for feature in CATALOGUE if feature.cue == name)
 
 
-_ENDS = (("max", "max"), ("max", "min"), ("min", "max"), ("min", "min"), ("mean", "mean"))
 # Each pitch feature that is divided by the speaker's range, and its twin that is a ratio of pitches.
 _RANGE_TWINS = {
     "pitch_mean_in_range": "pitch_mean_over_baseline",
     "pitch_max_in_range": "pitch_max_over_mode",
-    **{f"pitch_{a}_to_next_{b}_in_range": f"pitch_word_{a}_over_next_{b}" for a, b in _ENDS},
+    **{f"pitch_{a}_to_next_{b}_in_range": f"pitch_word_{a}_over_next_{b}" for a, b in STATISTIC_PAIRS},
 }
 
 FAMILIES = {

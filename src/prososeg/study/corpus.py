@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -31,9 +31,8 @@ from prososeg.study.cache import cache_folder, cached, code_digest, digest, file
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import reference_boundaries, shared_share
 from prososeg.workers import open_workers
+from prososeg.workers.runner import Item, Result
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Timings = Literal["words", "recognised"]
 Labels = NDArray[np.bool_]
 

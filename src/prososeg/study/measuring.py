@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -24,9 +24,8 @@ from prososeg.study.corpus import Reading
 from prososeg.study.examples import LABEL, ORIGIN
 from prososeg.transcript import Transcript
 from prososeg.workers import Workers, open_workers
+from prososeg.workers.runner import Item, Result
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Table = tuple[pl.DataFrame, Recipe]
 
 _TABLE_CODE = (
@@ -125,7 +124,8 @@ def _locate(reading: Reading, recording: Recording) -> tuple[Recording, list[str
     words = corpus.words_file(recording, reading.timings)
     turns = recording.speakers if reading.reference_speakers else None
     digests = [file_digest(path) for path in (recording.audio, words, recording.reference, turns)]
-    return dataclasses.replace(recording, **{reading.timings: words}).absolute(), digests
+    named: dict[str, Any] = {reading.timings: words}
+    return dataclasses.replace(recording, **named).absolute(), digests
 
 
 def _rows(reading: Reading, recipe: Recipe, task: tuple[Recording, Transcript]) -> dict[str, Column]:

@@ -48,7 +48,12 @@ class Search:
     ) -> "Search":
         arrays = [array for part in (fold.train, fold.dev) for array in (part.labels, *part.columns.values())]
         code = code_digest(
-            "models/b*ing.py", "models/ensemble.py", "models/tuning.py", "study/learner.py", "study/search.py"
+            "models/b*ing.py",
+            "models/ensemble.py",
+            "models/tuning.py",
+            "odds.py",
+            "study/learner.py",
+            "study/search.py",
         )
         return cls(
             Learner.of(fold, rounds, max_bins),

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein, Opcodes
 
-from prososeg.transcript.text import UNSPACED, ends_sentence
+from prososeg.transcript.text import HAN, UNSPACED, ends_sentence
 
 _TOKEN = re.compile(rf"(?=\w)[{UNSPACED}]|[^\W_{UNSPACED}]+")
-_HAN = re.compile("[\u3400-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
 _LONG = 20_000  # tokens; past this the search starts in a narrow band, and widens until it is exact
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise, zip_longest
 
+HAN, KANA = "\u3400-\u9fff", "\u3040-\u30ff"
+"""Like `UNSPACED`, these are ranges for a regular expression's character class."""
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han and their full-width marks. Korean uses spaces.
 UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fdf\u3001-\u312f\u31f0-\u31ff\u3400-\u4dbf"
