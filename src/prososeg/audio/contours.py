@@ -14,6 +14,7 @@ from prososeg.audio.decoding import AudioSource, read_blocks
 from prososeg.audio.filters import weighted_sums
 from prososeg.audio.pitch import PitchRange
 from prososeg.audio.samples import ANALYSIS_RATE, Resampler, Samples, as_channels, checked_rate, to_mono
+from prososeg.cores import thread_count
 from prososeg.transcript import Seconds
 
 FRAME_STEP = 0.01
@@ -23,7 +24,6 @@ _HOP = round(FRAME_STEP * ANALYSIS_RATE)
 _ENERGY_WINDOW = 400  # 25 ms
 _AVERAGE = np.full(_ENERGY_WINDOW, 1 / _ENERGY_WINDOW, np.float32)
 _PIECE = 1024 * _HOP  # samples measured at once: few enough to stay in the processor's cache
-_THREADS = 2
 _DEFAULT_RANGE = PitchRange()
 
 
@@ -91,11 +91,12 @@ class ContourTracker:
 
     def _push_all(self, blocks: Iterable[Samples]) -> Iterator[Contours]:
         """Do the work of `push` and `flush`, measuring in other threads while this one decodes."""
-        with ThreadPoolExecutor(_THREADS) as pool:
+        threads = thread_count()
+        with ThreadPoolExecutor(threads) as pool:
             pending: deque[Future[_Measurements]] = deque()
             for block in blocks:
                 pending.extend(pool.submit(self._measure, piece) for piece in self._cut(block))
-                while len(pending) > 2 * _THREADS:
+                while len(pending) > 2 * threads:
                     self._queue(pending.popleft().result())
                 yield self._release()
             for future in pending:

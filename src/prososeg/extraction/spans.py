@@ -1,13 +1,14 @@
 """Statistics of a contour over spans of frames, and arrays shifted by a word."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.jit import kernel
 
-Values = NDArray[np.floating]
+Values = NDArray[Any]
+"""Numbers of any type, with NaN for missing."""
 
 
 class Spans(NamedTuple):

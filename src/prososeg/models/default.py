@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from prososeg.audio import PitchRange
 from prososeg.extraction import CUES, Speech
-from prososeg.models.ensemble import logistic
 from prososeg.models.evidence import Columns, gather
 from prososeg.models.forest import Forest
 from prososeg.models.store import Prediction
 from prososeg.models.words import NETWORK_FILE, VOCABULARY_FILE, WordModel
+from prososeg.odds import logistic
 
 _AFTER_TITLE = -6.0  # log-odds after "Dr.", however long the pause: too rare in training to be learnt
 
@@ -36,7 +36,7 @@ class DefaultModel:
         return judge(self.forest, gather(speech, self.words))
 
     def predict_live(self, speech: Speech, fresh: int) -> tuple[Prediction, float]:
-        """Judge the last `fresh` words. Also say for how long the very last has been followed only by silence."""
+        """Judge the last `fresh` words. Also return how long it has been silent since the very last."""
         columns = {name: values[-fresh:] for name, values in gather(speech, self.words, fresh).items()}
         is_silent = speech.contours is not None and columns["pause_speech_since"][-1] < 0.05
         return judge(self.live_forest, columns), float(columns["pause_heard_after"][-1]) if is_silent else 0.0

@@ -11,8 +11,8 @@ from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pau
 from prososeg.extraction.evidence.voice import voice_evidence
 from prososeg.extraction.evidence.writing import writing_evidence
 from prososeg.extraction.spans import Values, shifted
-from prososeg.models.ensemble import logistic
 from prososeg.models.words import Mark, WordModel, pause_cues
+from prososeg.odds import logistic
 
 Columns = dict[str, NDArray]
 

@@ -39,7 +39,7 @@ class Forest(msgspec.Struct, dict=True):
             raise ValueError("a tree points outside itself")
 
     @cached_property
-    def _nodes(self) -> tuple[NDArray, ...]:
+    def _nodes(self) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray, NDArray]:
         sizes = [len(tree.columns) for tree in self.trees]
         roots = np.cumsum([0, *sizes[:-1]])
         nodes = np.concatenate([np.array(msgspec.structs.astuple(tree)) for tree in self.trees], axis=1)
@@ -53,10 +53,10 @@ class Forest(msgspec.Struct, dict=True):
             roots,
         )
 
-    def table(self, columns: Mapping[str, NDArray], rows: slice = slice(None)) -> NDArray[np.float32]:
+    def table(self, columns: Mapping[str, NDArray]) -> NDArray[np.float32]:
         """Arrange named columns as the trees expect them. A column that is not there is missing."""
         absent = np.full(len(next(iter(columns.values()))), np.nan, np.float32)
-        return np.array([columns.get(name, absent)[rows] for name in self.names], np.float32).T.copy()
+        return np.array([columns.get(name, absent) for name in self.names], np.float32).T.copy()
 
     def contributions(self, table: NDArray[np.float32], groups: Sequence[int]) -> NDArray[np.float64]:
         """What the tests of each group of columns add to each row's log-odds, shape (rows, groups)."""

@@ -71,7 +71,7 @@ def _tree(root: dict[str, Any]) -> Tree:
 
 
 def adapt(base: Model, train: Labelled, dev: Labelled) -> DefaultModel:
-    """Add trees that correct the model on this corpus, as long as they help on `dev`. Live use is unchanged."""
+    """Add trees that correct the model on this corpus, as long as they help on `dev`."""
     if not isinstance(base, DefaultModel):
         raise ProsoSegError("only the default model, or one made from it, can be adapted")
     forest = base.forest

@@ -8,11 +8,12 @@ from collections.abc import Iterable
 import msgspec
 import tokenizers
 
-PADDING, UNKNOWN = 0, 1
+from prososeg.transcript.text import HAN, KANA
+
+UNKNOWN = 1
 MAX_TOKENS_PER_WORD = 24
 
-_HAN_AND_KANA = "\u3040-\u30ff\u3400-\u9fff"
-_PIECE = re.compile(f"([{_HAN_AND_KANA}])|([^\\s{_HAN_AND_KANA}]+)")
+_PIECE = re.compile(f"([{HAN}{KANA}])|([^\\s{HAN}{KANA}]+)")
 _ARABIC_VOWEL_MARKS = [*range(0x64B, 0x653), 0x670, 0x640]  # with the stretching stroke
 _SPELLING = str.maketrans({"’": "'", "ٱ": "ا"} | dict.fromkeys(map(chr, _ARABIC_VOWEL_MARKS)))
 

@@ -35,7 +35,7 @@ def raw_blocks(path: Path) -> Iterator[NDArray[np.int16]]:
 
 
 def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate: int) -> Iterator[Sentence]:
-    """Yield sentences as they are finished. After a fault, the words so far still come out before it is raised.
+    """Yield sentences as they are finished. At a fault, the words so far come out before it is raised.
 
     Audio is pushed up to the latest word's end, and from there at the pace of the clock. So a file is
     replayed in step with its words, and a silence is heard even though no word comes.

@@ -1,6 +1,5 @@
 """A model and the user's settings: from speech to sentences."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,10 +15,6 @@ from prososeg.transcript import Segmentation, Word
 def check_threshold(threshold: float | None) -> None:
     if threshold is not None and not 0 <= threshold <= 1:
         raise ProsoSegError(f"threshold must be from 0 to 1, not {threshold:g}")
-
-
-def with_probabilities(words: Sequence[Word], probabilities: Sequence[float]) -> list[Word]:
-    return [Word(*word[:5], probability) for word, probability in zip(words, probabilities, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,8 @@ class Segmenter:
     def segment(self, speech: Speech) -> Segmentation:
         """The last word always ends a sentence, so its probability is 1."""
         transcript, prediction = speech.transcript, self.model.predict(speech)
-        words = with_probabilities(transcript.words, [*prediction.probabilities[:-1].tolist(), 1.0])
+        scored = zip(transcript.words, [*prediction.probabilities[:-1].tolist(), 1.0], strict=True)
+        words = [Word(*word[:5], probability) for word, probability in scored]
         sentences = split(
             words, self.model.threshold if self.threshold is None else self.threshold, self.limits
         )

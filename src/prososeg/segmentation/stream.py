@@ -13,7 +13,7 @@ from prososeg.audio import FRAME_STEP, Contours, analyse
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech
 from prososeg.files import StrPath
-from prososeg.inputs import language_code
+from prososeg.inputs import checked_language
 from prososeg.models import Model, load_model
 from prososeg.models.default import DefaultModel
 from prososeg.segmentation.arrivals import Arrivals
@@ -65,7 +65,7 @@ class Stream:
         loaded = load_model(model)
         if not isinstance(loaded, DefaultModel):
             raise ProsoSegError("live use needs the default model or one adapted from it")
-        self._model, self._language, self._punctuate = loaded, language_code(language), punctuate
+        self._model, self._language, self._punctuate = loaded, checked_language(language), punctuate
         self._threshold = loaded.live_threshold if threshold is None else threshold
         self._wait = wait
         self._step = _STEP if wait >= 4 * _STEP else _STEP / 2

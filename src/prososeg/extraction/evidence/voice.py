@@ -1,5 +1,7 @@
 """Pitch, loudness, creak, breath and syllable nuclei around each boundary."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,11 +11,11 @@ from prososeg.audio.stylisation import median_filter
 from prososeg.extraction.edges import Edges
 from prososeg.extraction.evidence.context import nearest_marked, usual
 from prososeg.extraction.evidence.timing import PHRASE_PAUSE, Evidence
-from prososeg.extraction.spans import Spans, Values, cover, shifted, summarise
+from prososeg.extraction.spans import Spans, Values, cover, summarise
 from prososeg.extraction.speech import Speech
 from prososeg.speakers.statistics import correct_octaves, mean_and_deviation
 
-Contour = NDArray[np.float32]
+Contour = NDArray[Any]  # float32, a value a frame
 _NAN = np.float32("nan")
 _TELEPHONE = np.flatnonzero((BAND_CENTRES > 200) & (BAND_CENTRES < 3400))  # the same at any sample rate
 _BLOCK = 20_000

@@ -1,0 +1,114 @@
+"""The live stream: error against the wait, the time of a push, and memory.
+
+python -m benchmarks.live accuracy [--split test] [--waits 0.3 1 2 3]
+python -m benchmarks.live speed [--hours 0.2]
+"""
+
+import argparse
+import resource
+import time
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import accuracy
+from prososeg import Stream, load_model
+from prososeg.audio import read_blocks
+from prososeg.inputs import read_manifest
+from prososeg.metrics import estimate, paired_difference
+from prososeg.study.corpus import each_recording
+
+RATE, CHUNK = 16000, 3200
+
+
+def pushes(recording, transcript, lag=0.0, offset=0.0):
+    """Yield (samples, words, time after the push). Each word comes `lag` seconds after it ends."""
+    samples = np.concatenate(list(read_blocks(recording.audio)))
+    samples = np.pad(samples, (0, -len(samples) % CHUNK))
+    due = np.maximum.accumulate(transcript.ends) + lag
+    given = 0
+    for first in range(0, len(samples), CHUNK):
+        now = (first + CHUNK) / RATE
+        stop = np.searchsorted(due, now, side="right") if first + CHUNK < len(samples) else len(due)
+        words = [w._replace(start=w.start + offset, end=w.end + offset) for w in transcript.words[given:stop]]
+        given = stop
+        yield samples[first : first + CHUNK], words, now + offset
+
+
+def replay(recording, transcript, model, wait, lag):
+    stream, sentences, delays = Stream(RATE, wait=wait, model=model), [], []
+    for samples, words, now in pushes(recording, transcript, lag):
+        finished = stream.push(samples, words)
+        sentences += finished
+        delays += [now - sentence.end - lag for sentence in finished]
+    cuts = np.concatenate([np.arange(len(s.words)) == len(s.words) - 1 for s in sentences + stream.flush()])
+    return accuracy.blocks_of(recording, transcript.texts, cuts), delays
+
+
+def measure_accuracy(recordings, model, waits):
+    print("| Words | Wait, s | NIST error | Minus offline | Median delay, s |\n|---|---|---|---|---|")
+    forms = [
+        ("Aligned", accuracy.aligned, 0.0, waits),
+        ("Whisper's, 0.5 s late", accuracy.whisper, 0.5, [2.0]),
+    ]
+    for name, words, lag, tried in forms:
+        offline = accuracy.score(recordings, accuracy.heard(words), accuracy.by_model(model))["all"]
+        for wait in tried:
+            results = list(
+                each_recording(
+                    lambda r, wait=wait, words=words, lag=lag: replay(r, words(r), model, wait, lag),
+                    recordings,
+                    "Replaying",
+                )
+            )
+            blocks = [block for found, _ in results for block in found]
+            delay = np.median([delay for _, delays in results for delay in delays])
+            print(
+                f"| {name} | {wait:g} | {estimate(blocks)} "
+                f"| {paired_difference(blocks, offline)} | {delay:.1f} |",
+                flush=True,
+            )
+
+
+def measure_speed(recordings, model, hours):
+    stream, seconds, now, reported = Stream(RATE, model=model), [], 0.0, 0
+    for recording in cycle(np.random.default_rng(0).permutation(np.array(recordings, object))):
+        for samples, words, _ in pushes(recording, accuracy.whisper(recording), offset=now):
+            began = time.perf_counter()
+            stream.push(samples, words)
+            seconds.append(time.perf_counter() - began)
+        now = len(seconds) * CHUNK / RATE
+        if now >= (reported + 1) * hours * 900:
+            reported += 1
+            middle, slow = np.percentile(seconds, [50, 99]) * 1000
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(
+                f"{now / 3600:.2f} h: median {middle:.1f} ms, "
+                f"99th percentile {slow:.1f} ms, peak {peak:.0f} MB",
+                flush=True,
+            )
+        if now >= hours * 3600:
+            return
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=["accuracy", "speed"])
+    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--waits", type=float, nargs="+", default=[0.3, 1, 2, 3])
+    parser.add_argument("--hours", type=float, default=0.2)
+    arguments = parser.parse_args()
+    recordings = [
+        r for r in read_manifest(arguments.shared / "corpus/manifest.csv") if r.split == arguments.split
+    ]
+    if arguments.what == "accuracy":
+        measure_accuracy(recordings, load_model(arguments.model), arguments.waits)
+    else:
+        measure_speed(recordings, load_model(arguments.model), arguments.hours)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,139 @@
+"""The word model's network and its training."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from transformers import BertConfig, BertModel
+
+from prososeg.files import replacing
+from prososeg.models.words import WINDOW, Cue, Mark
+from recipes.default.windows import Label, Windows
+
+LAYERS, WIDTH, HEADS = 6, 384, 12
+_SAVE_EVERY = 120  # seconds
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The rates rise over `warm_up` steps and then fall to zero."""
+
+    batch_tokens: int
+    warm_up: int
+    rate: float
+    muon_rate: float | None = None
+    """With a rate here, the encoder's matrices are trained by Muon, and only the rest by Adam."""
+
+
+class WordNetwork(nn.Module):
+    """The first layers of the pretrained encoder, and a classifier over each token and its neighbours.
+
+    The token embeddings stay as they were. Training them did not help, and this way languages without
+    training text stay in reach.
+    """
+
+    def __init__(self, pretrained: dict[str, torch.Tensor]) -> None:
+        super().__init__()
+        config = BertConfig(
+            vocab_size=1,
+            hidden_size=WIDTH,
+            num_hidden_layers=LAYERS,
+            num_attention_heads=HEADS,
+            intermediate_size=4 * WIDTH,
+            max_position_embeddings=WINDOW,
+            hidden_dropout_prob=0,
+            attention_probs_dropout_prob=0,
+        )
+        self.encoder = BertModel(config, add_pooling_layer=False)
+        self.encoder.load_state_dict(pretrained, strict=False)
+        self.register_buffer("tokens", pretrained["tokens"], persistent=False)
+        self.register_buffer("token_scales", pretrained["token_scales"], persistent=False)
+        self.cues = nn.Parameter(torch.zeros(Cue.TURN_CHANGE + 1, WIDTH))
+        self.hidden = nn.Conv1d(WIDTH, 128, kernel_size=3, padding=1)
+        self.marks = nn.Linear(128, len(Mark))
+
+    def forward(self, tokens: torch.Tensor, cues: torch.Tensor) -> torch.Tensor:
+        embedded = self.tokens[tokens] * self.token_scales[tokens] + nn.functional.embedding(cues, self.cues)
+        states = self.encoder(inputs_embeds=embedded).last_hidden_state
+        return self.marks(torch.relu(self.hidden(states.mT).mT))
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum made orthogonal by Newton-Schulz steps. PyTorch's own works in bfloat16, slow on most CPUs."""
+
+    def __init__(self, matrices: list[nn.Parameter], rate: float) -> None:
+        super().__init__(matrices, {"lr": rate})
+
+    @torch.no_grad()
+    def step(self) -> None:
+        [group] = self.param_groups
+        for matrix in group["params"]:
+            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
+            update = matrix.grad.lerp(momentum.lerp_(matrix.grad, 0.05), 0.95)
+            update /= update.norm().clamp(min=1e-7)
+            wide = update.T if len(update) > update.shape[1] else update
+            for _ in range(5):
+                gram = wide @ wide.T
+                wide.copy_(3.4445 * wide + (2.0315 * gram @ gram - 4.775 * gram) @ wide)
+            matrix -= group["lr"] * 0.2 * max(matrix.shape) ** 0.5 * update
+
+
+def train(network: WordNetwork, windows: Windows, schedule: Schedule, checkpoint: Path) -> WordNetwork:
+    """Make one pass over the windows, going on from `checkpoint` if it exists. It uses any GPU."""
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    network.to(device).train()
+    random = np.random.default_rng(0)
+    batches = [
+        batch
+        for length, found in windows.items()
+        for batch in np.array_split(
+            random.permutation(found), max(len(found) * length // schedule.batch_tokens, 1)
+        )
+    ]
+    random.shuffle(batches)
+    optimisers = _optimisers(network, schedule)
+    rates = [optimiser.defaults["lr"] for optimiser in optimisers]
+    first_step, losses, saved_at = 0, [], time.monotonic()
+    if checkpoint.exists():
+        first_step, *states = torch.load(checkpoint, device, weights_only=True)
+        for part, state in zip([network, *optimisers], states, strict=True):
+            part.load_state_dict(state)
+    for step in range(first_step, len(batches)):
+        tokens, cues, labels = torch.from_numpy(batches[step]).to(device).long().unbind(1)
+        loss = _loss(network(tokens, cues), labels)
+        loss.backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        for optimiser, rate in zip(optimisers, rates, strict=True):
+            optimiser.param_groups[0]["lr"] = rate * min(
+                (step + 1) / schedule.warm_up, 1 - step / len(batches)
+            )
+            optimiser.step()
+            optimiser.zero_grad()
+        losses.append(loss.item())
+        if time.monotonic() - saved_at > _SAVE_EVERY or step == len(batches) - 1:
+            print(
+                f"{checkpoint.stem}: step {step + 1} of {len(batches)}, loss {np.mean(losses[-200:]):.4f}",
+                flush=True,
+            )
+            with replacing(checkpoint) as temporary, temporary.open("wb") as file:
+                torch.save([step + 1, *(part.state_dict() for part in [network, *optimisers])], file)
+            saved_at = time.monotonic()
+    return network.eval()
+
+
+def _optimisers(network: WordNetwork, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    if schedule.muon_rate is None:
+        return [torch.optim.Adam(network.parameters(), schedule.rate)]
+    matrices = [weight for weight in network.encoder.encoder.parameters() if weight.ndim == 2]
+    others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
+    return [Muon(matrices, schedule.muon_rate), torch.optim.Adam(others, schedule.rate)]
+
+
+def _loss(scores: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+    """Cross-entropy, where a label may also be `ANY_END` or `NO_END`."""
+    marks = scores.log_softmax(-1)
+    either = torch.stack([marks[..., : Mark.STOP].logsumexp(-1), marks[..., Mark.STOP :].logsumexp(-1)], -1)
+    return nn.functional.nll_loss(torch.cat([marks, either], -1).mT, labels, ignore_index=Label.NONE)

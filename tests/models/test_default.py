@@ -1,0 +1,125 @@
+import zipfile
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import prososeg
+from prososeg.audio import read_blocks
+from prososeg.cli.example import EXAMPLE
+from prososeg.extraction import CUES, load_speech
+from prososeg.inputs import read_words
+from prososeg.models import load_model, save_model
+from prososeg.models.growing import adapt
+from prososeg.models.store import SHIPPED
+from prososeg.models.vocabulary import pieces
+from prososeg.models.words import WINDOW, Cue
+
+AUDIO, WORDS = EXAMPLE / "talk.opus", EXAMPLE / "talk.json"
+REFERENCE = (EXAMPLE / "talk.txt").read_text().splitlines()
+LENGTHS = [len(sentence.split()) for sentence in REFERENCE]
+
+
+def lengths(result):
+    return [len(sentence.words) for sentence in result.sentences]
+
+
+def timed(text, step=0.3):
+    return [{"text": word, "start": i * step, "end": (i + 1) * step} for i, word in enumerate(text.split())]
+
+
+@pytest.mark.parametrize("model", ["default", "paper"])
+def test_the_example_comes_out_whole(model):
+    result = prososeg.segment(AUDIO, WORDS, model=model)
+    assert [word.text for word in result.words] == read_words(WORDS).texts
+    assert len(set(np.cumsum(lengths(result))) ^ set(np.cumsum(LENGTHS))) <= (model == "paper") * 3
+    assert all(0 <= word.boundary_probability <= 1 for word in result.words)
+
+
+def test_punctuating_restores_the_example():
+    result = prososeg.segment(AUDIO, WORDS, punctuate=True)
+    assert [sentence.text for sentence in result.sentences] == [line.replace(",", "") for line in REFERENCE]
+
+
+@pytest.mark.parametrize("audio", ["8 kHz", "quiet", "silent", "absent"])
+def test_poor_audio_gives_the_same_sentences(audio):
+    samples = np.concatenate(list(read_blocks(AUDIO, rate=8000)))
+    source = {"8 kHz": (samples, 8000), "quiet": (samples / 100, 8000), "silent": (samples * 0, 8000)}.get(
+        audio
+    )
+    assert lengths(prososeg.segment(source, WORDS)) == LENGTHS
+
+
+def test_closed_gaps_give_the_same_sentences():
+    words = read_words(WORDS).words
+    closed = [word._replace(end=following.start) for word, following in pairwise(words)]
+    assert lengths(prososeg.segment(AUDIO, [*closed, words[-1]])) == LENGTHS
+
+
+def test_good_punctuation_is_kept_and_abbreviations_end_nothing():
+    sentences = ["I saw Dr. Lee today.", "She took 3.5 hours.", "And then she left.", "Why?", "Nobody knows."]
+    words = timed(" ".join(sentences))
+    for word in words[3:]:  # a long pause after the title
+        word["start"] += 1.5
+        word["end"] += 1.5
+    assert [sentence.text for sentence in prososeg.segment(words=words).sentences] == sentences
+
+
+def test_the_threshold_sets_how_many_sentences_there_are():
+    counts = [len(prososeg.segment(AUDIO, WORDS, threshold=threshold).sentences) for threshold in (0, 0.5, 1)]
+    assert counts == [sum(LENGTHS), len(LENGTHS), 1]
+
+
+def test_one_word_is_one_sentence():
+    assert [sentence.text for sentence in prososeg.segment(AUDIO, timed("this")).sentences] == ["this"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("我们 的 时间", "我 們 的時 間"), ("ذَهَبَ الوَلَدُ", "ذهب الولد"), ("“Don’t go!”", "don't go")],
+)
+def test_spellings_of_the_same_speech_read_alike(first, second):
+    model = load_model().words
+    marks = [
+        model.marks(text.split(), np.full(len(text.split()), Cue.INSIDE_WORD))[-1] for text in (first, second)
+    ]
+    np.testing.assert_array_equal(*marks)
+
+
+def test_latin_words_inside_chinese_stay_whole():
+    assert pieces("用iPhone拍,") == ["用", "▁iphone", "拍"]
+
+
+@pytest.mark.parametrize("count", [1, WINDOW - 1, WINDOW, WINDOW + 1, 225, 400])
+def test_the_windows_leave_no_word_out(count):
+    marks = load_model().words.marks(["yes"] * count, np.full(count, Cue.UNKNOWN))
+    np.testing.assert_allclose(np.exp(marks).sum(axis=1), np.ones(count), atol=1e-4)
+
+
+def test_the_cues_add_up_to_the_log_odds():
+    model, speech = load_model(), load_speech(AUDIO, WORDS)
+    cues, probabilities = model.cues(speech), model.predict(speech).probabilities
+    assert tuple(cues) == CUES
+    assert np.ptp(np.log(probabilities / (1 - probabilities)) - sum(cues.values())) < 1e-6
+
+
+def test_adapting_learns_another_convention_and_survives_saving(tmp_path):
+    speech = load_speech(AUDIO, WORDS)
+    at_commas_too = np.array([not word[-1].isalpha() for word in " ".join(REFERENCE).split()])
+    adapted = adapt(load_model(), [(speech, at_commas_too)] * 12, [(speech, at_commas_too)])
+    save_model(adapted, tmp_path / "mine.model")
+    result = prososeg.segment(AUDIO, WORDS, model=tmp_path / "mine.model")
+    assert (np.cumsum(lengths(result)) - 1).tolist() == np.flatnonzero(at_commas_too).tolist()
+
+
+def test_a_damaged_network_gets_a_plain_message(tmp_path):
+    with zipfile.ZipFile(tmp_path / "bad.model", "w") as archive:
+        for name in ("model.json", "vocabulary.json"):
+            archive.write(SHIPPED / "default" / name, name)
+        archive.writestr("words.onnx", b"not a network")
+    with pytest.raises(prososeg.InputError, match=r"bad\.model: is not a prososeg model, or is damaged"):
+        load_model(tmp_path / "bad.model")
+
+
+def test_the_weights_fit_in_40_megabytes():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) <= 40e6
