@@ -25,7 +25,7 @@ class Graph:
                 self.weights.append(numpy_helper.from_array(value, f"w{len(self.weights)}"))
             names.append(value if isinstance(value, str) else self.weights[-1].name)
         name = name or f"n{len(self.nodes)}"
-        domain = "com.microsoft" if operator in ("Attention", "SkipLayerNormalization", "BiasGelu") else ""
+        domain = "com.microsoft" if operator in ("Attention", "BiasGelu") else ""
         self.nodes.append(helper.make_node(operator, names, [name], name=name, domain=domain, **attributes))
         return name
 
@@ -35,13 +35,13 @@ def export(network: WordNetwork) -> bytes:
     state = {name: value.float().cpu().numpy() for name, value in network.state_dict().items()}
     add = (graph := Graph()).add
 
-    def normalised(first: str, second: str, norm: str, *bias: np.ndarray) -> str:
+    def normalised(first: str, second: str, norm: str) -> str:
         scale, shift = state[f"{norm}.LayerNorm.weight"], state[f"{norm}.LayerNorm.bias"]
-        return add("SkipLayerNormalization", first, second, scale, shift, *bias, epsilon=1e-12)
+        return add("LayerNormalization", add("Add", first, second), scale, shift, epsilon=1e-12)
 
     def residual(skipped: str, values: str, part: str) -> str:
         projected = add("MatMul", values, state[f"{part}.dense.weight"].T)
-        return normalised(projected, skipped, part, state[f"{part}.dense.bias"])
+        return normalised(add("Add", projected, state[f"{part}.dense.bias"]), skipped, part)
 
     tokens = add("Cast", add("Gather", network.tokens.cpu().numpy(), "tokens"), to=TensorProto.FLOAT)
     tokens = add("Mul", tokens, add("Gather", network.token_scales.cpu().numpy(), "tokens"))

@@ -19,18 +19,25 @@ from recipes.default.examples import LIVE_FORMS, forms, live_moments
 from recipes.default.recognition import recognised_file
 
 SETTINGS = {
-    "learning_rate": 0.05,
-    "num_leaves": 24,
+    "learning_rate": 0.06,
+    "num_leaves": 32,
     "min_data_in_leaf": 200,
     "feature_fraction": 0.2,
     "lambda_l2": 100,
+    "extra_trees": True,
 }
 ROUNDS = 500
-FORM_WEIGHTS = {"aligned": 1.5, "recognised bare": 1.5, "recognised": 1.5, "unknown language": 0.7}
+FORM_WEIGHTS = {
+    "aligned": 1.5,
+    "recognised bare": 1.5,
+    "recognised": 1.5,
+    "unknown language": 0.7,
+    "punctuated": 0.5,
+}
 LANGUAGE_WEIGHTS = {"ar": 1.3, "zh": 2.0}
 EASY_KEPT = 0.1
 """The share kept, with its weight made up, of the words that plainly end no sentence."""
-_ORIGIN = ["label", "weight", "form", "live", "id", "language", "split"]
+_NOT_FEATURES = ["rule_punctuation", "label", "weight", "form", "live", "id", "language", "split"]
 
 
 def evidence_table(
@@ -89,7 +96,7 @@ def fit(table: pl.DataFrame, keep: Callable[[str], bool] = lambda _: True) -> tu
     names = [
         name
         for name in table.columns
-        if name not in _ORIGIN and keep(name) and table[name].null_count() < len(table)
+        if name not in _NOT_FEATURES and keep(name) and table[name].null_count() < len(table)
     ]
 
     def rows(split: str) -> Rows:

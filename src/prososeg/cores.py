@@ -1,6 +1,12 @@
-"""How many cores there are to use."""
+"""Using the cores for one recording."""
 
 import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def core_count() -> int:
@@ -12,3 +18,12 @@ def thread_count() -> int:
     """Threads for one recording: a core each, or `OMP_NUM_THREADS`, which batch workers set to 1."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return max(int(asked), 1) if asked.isdecimal() else min(core_count(), 8)
+
+
+def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`map` on threads, for a function that releases the GIL."""
+    if len(items) < 2 or thread_count() == 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(thread_count()) as pool:
+        yield from pool.map(function, items)

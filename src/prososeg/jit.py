@@ -1,12 +1,14 @@
 """Compiling hot loops with Numba."""
 
-import functools
+import contextlib
 import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,11 +22,18 @@ def kernel(function: Function) -> Function:
     Arrays are allocated by the caller and loops are written out: NumPy calls inside a kernel
     multiply its compile time, which the first run after installing has to wait for.
     """
-    compiler = functools.partial(numba.njit, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
-    try:
-        return cast(Function, compiler(cache=True)(function))
-    except RuntimeError:  # neither the installation nor the user's cache folder is writable
-        return cast(Function, compiler()(function))
+    compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+    with contextlib.suppress(RuntimeError):  # neither the installation nor the user's cache can be written
+        compiled._cache = _QuickCache(function)
+    return cast(Function, compiled)
+
+
+class _QuickCache(FunctionCache):
+    """Numba's own cache first imports its whole compiler, which is a quarter of our start-up."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # all that stored machine code needs
+        return self._load_overload(signature, context)
 
 
 class _Announcer(event.Listener):

@@ -1,5 +1,6 @@
 """The command line. Commands import the library when they run, which keeps `--help` quick."""
 
+import gc
 import sys
 import warnings
 
@@ -37,9 +38,12 @@ app.command()(example)
 def main() -> None:
     """Run the command line; a fault in the input becomes one line and exit status 1."""
     warnings.formatwarning = lambda message, *_, **__: f"prososeg: warning: {message}\n"
+    gc.set_threshold(100_000)  # imports and words make many objects, and almost no cycles
     try:
         app()
     except ProsoSegError as error:
         sys.exit(f"prososeg: {error}")
     except OSError as error:
         sys.exit(f"prososeg: {error.filename}: {error.strerror}" if error.filename else f"prososeg: {error}")
+    finally:
+        gc.freeze()  # spares a last search for cycles through every library

@@ -17,8 +17,6 @@ from prososeg.models.store import Prediction
 from prososeg.models.words import NETWORK_FILE, VOCABULARY_FILE, WordModel
 from prososeg.odds import logistic
 
-_AFTER_TITLE = -6.0  # log-odds after "Dr.", however long the pause: too rare in training to be learnt
-
 
 @dataclass(frozen=True)
 class DefaultModel:
@@ -42,11 +40,10 @@ class DefaultModel:
         return judge(self.live_forest, columns), float(columns["pause_heard_after"][-1]) if is_silent else 0.0
 
     def cues(self, speech: Speech) -> dict[str, NDArray[np.floating]]:
-        table = self.forest.table(gather(speech, self.words))
-        totals = self.forest.contributions(
-            table, [CUES.index(name.split("_")[0]) for name in self.forest.names]
-        )
-        return dict(zip(CUES, totals.T, strict=True))
+        columns = gather(speech, self.words)
+        groups = [CUES.index(name.split("_")[0]) for name in self.forest.names]
+        cues = dict(zip(CUES, self.forest.contributions(self.forest.table(columns), groups).T, strict=True))
+        return cues | {"words": cues["words"] + columns["rule_punctuation"]}
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         data = {
@@ -68,6 +65,5 @@ class DefaultModel:
 
 
 def judge(forest: Forest, columns: Columns) -> Prediction:
-    odds = forest.log_odds(forest.table(columns))
-    odds = np.where(columns["words_written_title"], np.minimum(odds, _AFTER_TITLE), odds)
+    odds = forest.log_odds(forest.table(columns)) + columns["rule_punctuation"]
     return Prediction(logistic(odds), logistic(columns["words_question_share"]))

@@ -9,7 +9,7 @@ from prososeg.extraction.edges import Edges, given_edges, place_silences
 from prososeg.extraction.evidence.context import nearest_marked, usual
 from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pause_evidence, turn_evidence
 from prososeg.extraction.evidence.voice import voice_evidence
-from prososeg.extraction.evidence.writing import writing_evidence
+from prososeg.extraction.evidence.writing import SENTENCE_END, writing_evidence
 from prososeg.extraction.spans import Values, shifted
 from prososeg.models.words import Mark, WordModel, pause_cues
 from prososeg.odds import logistic
@@ -42,7 +42,20 @@ def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> C
         parts.append(_live_evidence(speech, edges))
     if contours and silences:
         parts.append(voice_evidence(speech, contours, silences, edges, ending))
-    return {name: values.astype(np.float32) for part in parts for name, values in part}
+    columns = {name: values.astype(np.float32) for part in parts for name, values in part}
+    return columns | sums_of(columns)
+
+
+def sums_of(columns: Columns) -> Columns:
+    """The strongest cues added up, which trees, testing one column at a time, are slow to learn."""
+    written = np.where(columns["words_written_mark"] == SENTENCE_END, 1, -columns["words_ends_written"])
+    with_pause = columns["words_end"] + np.nan_to_num(columns["pause_over_usual_end_z"]).clip(-3, 1)
+    return {
+        "words_written": written,
+        "words_end_and_written": columns["words_end"] + 4 * written,
+        "words_end_and_pause": with_pause,
+        "words_end_pause_and_written": with_pause + 4 * written,
+    }
 
 
 def _word_evidence(

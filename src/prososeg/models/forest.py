@@ -7,7 +7,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from prososeg.cores import map_on_cores
 from prososeg.jit import kernel
+
+_ROWS_AT_ONCE = 256  # they stay in the processor's cache while each tree in turn judges them
 
 
 class Tree(msgspec.Struct, array_like=True):
@@ -61,7 +64,9 @@ class Forest(msgspec.Struct, dict=True):
     def contributions(self, table: NDArray[np.float32], groups: Sequence[int]) -> NDArray[np.float64]:
         """What the tests of each group of columns add to each row's log-odds, shape (rows, groups)."""
         totals = np.zeros((len(table), max(groups) + 1))
-        _descend(table, np.array(groups), *self._nodes, totals)
+        numbers = np.array(groups)
+        blocks = [slice(first, first + _ROWS_AT_ONCE) for first in range(0, len(table), _ROWS_AT_ONCE)]
+        list(map_on_cores(lambda rows: _descend(table[rows], numbers, *self._nodes, totals[rows]), blocks))
         return totals
 
     def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
@@ -81,8 +86,9 @@ def _descend(
     roots: NDArray[np.int64],
     totals: NDArray[np.float64],
 ) -> None:
-    for row in range(len(table)):
-        for node in roots:
+    for root in roots:
+        for row in range(len(table)):
+            node = root
             while columns[node] >= 0:
                 value = table[row, columns[node]]
                 child = children[node] + (missing[node] if value != value else value > thresholds[node])

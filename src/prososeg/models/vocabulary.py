@@ -6,12 +6,13 @@ import unicodedata
 from collections.abc import Iterable
 
 import msgspec
-import tokenizers
 
 from prososeg.transcript.text import HAN, KANA
 
 UNKNOWN = 1
 MAX_TOKENS_PER_WORD = 24
+_LONGEST_TOKEN = 16
+_UNKNOWN_SCORE = -30.0
 
 _PIECE = re.compile(f"([{HAN}{KANA}])|([^\\s{HAN}{KANA}]+)")
 _ARABIC_VOWEL_MARKS = [*range(0x64B, 0x653), 0x670, 0x640]  # with the stretching stroke
@@ -36,7 +37,7 @@ class Vocabulary(msgspec.Struct, dict=True):
     """For each entry, the rounded log of how often training met it."""
 
     def __post_init__(self) -> None:
-        self._model = tokenizers.models.Unigram(self.entries, UNKNOWN)
+        self._ids = {entry[0]: number for number, entry in enumerate(self.entries)}
         self._encode_word = functools.lru_cache(1 << 15)(self._tokenise)
 
     def encode(self, words: Iterable[str]) -> list[list[int]]:
@@ -45,5 +46,24 @@ class Vocabulary(msgspec.Struct, dict=True):
 
     def _tokenise(self, word: str) -> list[int]:
         spelled = (self.simplified.get(piece, piece) for piece in pieces(word))
-        tokens = [token.id for piece in spelled for token in self._model.tokenize(piece)]
+        tokens = [token for piece in spelled for token in self._likeliest(piece)]
         return tokens[-MAX_TOKENS_PER_WORD:] or [UNKNOWN]
+
+    def _likeliest(self, piece: str) -> list[int]:
+        """The split with the highest total score. A run of unknown characters is one token."""
+        totals, choices = [0.0], [(0, UNKNOWN)]  # for each prefix: its best total, and its last token
+        for stop in range(1, len(piece) + 1):
+            best, choice = totals[-1] + _UNKNOWN_SCORE, (stop - 1, UNKNOWN)
+            for first in range(max(stop - _LONGEST_TOKEN, 0), stop):
+                token = self._ids.get(piece[first:stop])
+                if token is not None and (total := totals[first] + self.entries[token][1]) > best:
+                    best, choice = total, (first, token)
+            totals.append(best)
+            choices.append(choice)
+        tokens: list[int] = []
+        stop = len(piece)
+        while stop:
+            stop, token = choices[stop]
+            if token != UNKNOWN or tokens[-1:] != [UNKNOWN]:
+                tokens.append(token)
+        return tokens[::-1]

@@ -5,7 +5,6 @@ It reads bare words and, beside each, roughly how long a pause follows it.
 
 import itertools
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 
 import msgspec
@@ -13,7 +12,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from prososeg.cores import thread_count
+from prososeg.cores import map_on_cores
 from prososeg.models.vocabulary import Vocabulary
 
 NETWORK_FILE, VOCABULARY_FILE = "words.onnx", "vocabulary.json"
@@ -49,10 +48,11 @@ def pause_cues(pauses: NDArray[np.floating], turn_ends: NDArray[np.bool_]) -> ND
 
 
 WINDOW = 128
-MARGIN = 16
+MARGIN = 6
 """Tokens at each side of a window that serve only as context."""
 LIVE_WINDOW = 24
 _LEAST_LEFT = 8
+_SLOWER_FUSED = ["SkipLayerNormFusion"]  # the fused operator is not vectorised
 
 
 class WordModel:
@@ -68,7 +68,9 @@ class WordModel:
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                network, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
+            )
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise ValueError("the word network is damaged") from error
 
@@ -101,11 +103,7 @@ class WordModel:
             marks[window][kept] = found[kept]
 
         starts = range(first, max(len(tokens) - 2 * MARGIN, first + 1), WINDOW - 2 * MARGIN)
-        if len(starts) == 1:
-            run(first)
-        else:
-            with ThreadPoolExecutor(thread_count()) as pool:
-                list(pool.map(run, starts))
+        list(map_on_cores(run, starts))
         return marks[last_tokens]
 
     def familiarity(self, words: Sequence[str]) -> NDArray[np.float64]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import BANDS, FRAME_STEP, Contours
+from prososeg.cores import map_on_cores
 from prososeg.jit import kernel
 from prososeg.speakers.products import Floats, product
 from prososeg.transcript import Transcript
@@ -71,9 +72,10 @@ def describe_words(contours: Contours, speech: SpeechRows, count: int) -> Voices
     """Return the voice in each of `count` words: a unit vector, and loudness against the recording's."""
     sums = np.zeros((count, DIMENSIONS), np.float32)
     weights = np.zeros(count, np.float32)
-    for start in range(0, len(speech.rows), _ROWS_AT_ONCE):
-        rows, words = (indices[start : start + _ROWS_AT_ONCE] for indices in speech)
-        _accumulate(*_describe_rows(contours, rows), words, sums, weights)
+    parts = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(speech.rows), _ROWS_AT_ONCE)]
+    described = map_on_cores(lambda part: _describe_rows(contours, speech.rows[part]), parts)
+    for part, voices in zip(parts, described, strict=True):
+        _accumulate(*voices, speech.words[part], sums, weights)
     loudness = sums[:, -1] / (weights + _TINY) - sums[:, -1].sum() / weights.sum()
     sums[:, :-1], sums[:, -1] = unit(sums[:, :-1]), _LOUDNESS_SCALE * loudness
     return Voices(sums, weights)

@@ -5,14 +5,16 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from prososeg.extraction.evidence.context import local_sum, nearest_marked, usual
+from prososeg.extraction.evidence.context import REACH, local_sum, nearest_marked, usual
 from prososeg.extraction.evidence.timing import Evidence
 from prososeg.extraction.spans import Values, shifted
 from prososeg.transcript import Transcript
 from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_sentence
 
+OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
 """Words. A mark further off says nothing about whether this stretch is punctuated."""
+RECOGNISED_LEAD, WRITTEN_LEAD = 1.0, 12.0
 
 
 def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
@@ -35,9 +37,8 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     capitals = np.array(
         [text[0].isupper() and not text.isupper() and text[:2] not in ("I'", "I’") for text in texts]
     )
-    yield "words_written_mark", np.select([stops, commas, marked], [3.0, 2.0, 1.0], 0.0)
+    yield "words_written_mark", np.select([stops, commas, marked], [SENTENCE_END, INNER_MARK, OTHER_MARK], 0)
     yield "words_written_question", np.array([text[-1] in "?？؟" for text in texts]) * 1.0
-    yield "words_written_title", np.array([text[-1] == "." and not ends_sentence(text) for text in texts])
     yield "words_written_stop_-1", shifted(stops, -1)
     yield "words_written_stop_+1", shifted(stops, 1)
     yield "words_next_capital", shifted(capitals, 1)
@@ -58,6 +59,26 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
         "words_stops_heard",
         np.where(local_sum(stops, FARTHEST, FARTHEST) > 0, usual(ending, stops, 0.7, 2), np.nan),
     )
-    confidences = np.array([word.confidence for word in transcript.words], float)
-    yield "words_confidence", confidences
-    yield "words_next_confidence", shifted(confidences, 1)
+    yield "rule_punctuation", _deference(transcript, stops, marked, ending)
+
+
+def _deference(
+    transcript: Transcript, stops: NDArray[np.bool_], marked: NDArray[np.bool_], ending: Values
+) -> Values:
+    """Log-odds to add so that good punctuation is kept, even where a reference would run on.
+
+    Words with confidences are a recogniser's, whose marks are guesses: its sentence ends get a lead.
+    Other words' sentence ends stand, and none is added in a stretch where most ends are written.
+    """
+    if any(word.confidence is not None for word in transcript.words):
+        deference = RECOGNISED_LEAD * stops
+    else:
+        words, (previous, following) = np.arange(len(stops)), nearest_marked(stops)
+        is_closed = np.where(
+            stops[following], following - words < FARTHEST, len(words) - previous < FARTHEST / 2
+        )
+        near, wide = (usual(stops, np.where(stops, 1.0, ending**2), 0.0, 0.1, reach) for reach in (40, REACH))
+        written_share = np.maximum(near * is_closed, wide * marked)
+        deference = WRITTEN_LEAD * np.where(stops, 1.0, -np.clip(4 * written_share - 1.2, 0, 1))
+    is_title = np.array([text[-1] == "." and not ends_sentence(text) for text in transcript.texts])
+    return np.where(is_title, -WRITTEN_LEAD, deference)
