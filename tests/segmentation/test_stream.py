@@ -61,6 +61,34 @@ def test_a_long_silence_closes_a_sentence_even_in_mid_phrase():
     assert stream.flush() == []
 
 
+def test_the_last_words_come_out_though_the_sound_goes_on_without_words():
+    stream = Stream(RATE)
+    found = stream.push(SAMPLES, WORDS[:3]) + stream.flush() + stream.flush()
+    assert [sentence.text for sentence in found] == ["this voice was"]
+
+
+def test_words_far_past_the_audio_are_judged_without_it():
+    stream = Stream(RATE)
+    found = stream.push(SAMPLES[: 2 * RATE], WORDS) + stream.flush()
+    assert [len(sentence.words) for sentence in found] == LENGTHS
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["-", " Hi", " you"],
+        ["...", " and", " so"],
+        [" Say", ' "', "yes", '"', " now"],
+        [" [", "Music", "]", " hi", " [", "BLANK", "_AUDIO", "]", " you"],
+    ],
+)
+def test_marks_and_labels_that_come_singly_are_read_as_offline(texts):
+    items = [{"text": text, "start": 3 * i, "end": 3 * i + 0.3} for i, text in enumerate(texts)]
+    stream = Stream(wait=0.1, threshold=1)
+    found = [sentence for item in items for sentence in stream.push(words=item)] + stream.flush()
+    assert [word.text for s in found for word in s.words] == list(read_words(items).texts)
+
+
 def test_words_alone_are_enough():
     stream = Stream()
     found = [sentence for word in WORDS for sentence in stream.push(words=[word])]

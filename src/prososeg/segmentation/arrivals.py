@@ -7,7 +7,7 @@ from prososeg.inputs.documents import plain
 from prososeg.inputs.fields import words_of
 from prososeg.inputs.reading import UnusableError, naming
 from prososeg.transcript import Seconds, Word
-from prososeg.transcript.pieces import RawWord, marks_word_starts
+from prososeg.transcript.pieces import RawWord, is_only_marks, marks_word_starts
 from prososeg.transcript.repair import repair
 from prososeg.transcript.text import OPENERS
 
@@ -48,11 +48,15 @@ class Arrivals:
         with naming(SOURCE):
             raw = self._held + raw_words(items)
         self._in_pieces = self._in_pieces or marks_word_starts(raw)
-        complete = len(raw)
-        while complete and not raw[complete - 1].text.strip(OPENERS + " "):  # these belong to the next word
+        has_word = self._last or not all(is_only_marks(item.text) for item in raw)
+        complete = len(raw) if has_word else 0
+        while complete and self._awaits_word(raw[complete - 1].text):
             complete -= 1
         words = self._repaired(raw[:complete]) if complete else []
         self._held = raw[complete:]
+        if complete and not words and self._last:  # it grew into a label, such as "[Music]"
+            del self.waiting[-1:]
+            self._last = self.waiting[-1].word if self.waiting else None
         if words and self._last:
             grown, words = words[0], words[1:]
             if self.waiting:
@@ -66,6 +70,11 @@ class Arrivals:
                 words.insert(0, grown._replace(text=rest, start=self._last.end))  # too late to join its word
         self.waiting += [Arrival(word, max(word.end, now)) for word in words]
         self._last = words[-1] if words else self._last
+
+    @staticmethod
+    def _awaits_word(text: str) -> bool:
+        """Whether an item is only marks that may belong to a word still to come."""
+        return not text.strip(OPENERS + " ") or text in (' "', " '")
 
     def _repaired(self, raw: list[RawWord]) -> list[Word]:
         """The last word, perhaps grown, and then the new ones. Nothing goes before what came earlier."""

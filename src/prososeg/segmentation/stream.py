@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from prososeg.audio import FRAME_STEP, Contours, analyse
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech
+from prososeg.extraction.speech import OVERRUN
 from prososeg.files import StrPath
 from prososeg.inputs import checked_language
 from prososeg.models import Model, load_model
@@ -89,6 +90,9 @@ class Stream:
         known = len(self._arrivals.waiting)
         if words is not None:
             self._arrivals.add(words, self._audio.time if self._audio else 0.0)
+            if self._decided > len(self._arrivals.waiting):  # a word turned out to be a label
+                self._decided -= 1
+                self._past.pop()
         if self._audio:
             self._audio.add(b"" if samples is None else samples)
             return [sentence for now in self._audio.steps() for sentence in self._decide(now)]
@@ -100,6 +104,9 @@ class Stream:
         if self._audio and not self._is_flushed:
             self._audio.finish()
         self._is_flushed = True
+        if self._decided and self._decided == len(self._arrivals.waiting):
+            self._decided -= 1  # the last word was judged to end nothing, but no other will come
+            self._past.pop()
         return self._decide(math.inf)
 
     def _decide(self, now: Seconds) -> list[Sentence]:
@@ -159,7 +166,8 @@ def recent_speech(words: Sequence[Word], fresh: int, contours: Contours | None, 
     words = [word for word in words[-fresh - REMEMBERED_WORDS :] if word.start >= earliest]
     first = max(int((words[0].start - 1) / FRAME_STEP) // 2 * 2, first_frame)
     stop = int((words[-1].end + _LONGEST_AFTER) / FRAME_STEP)
-    if contours and first * FRAME_STEP <= words[0].start:
+    heard_until = first_frame * FRAME_STEP + (contours.duration if contours else 0.0)
+    if contours and first * FRAME_STEP <= words[0].start and words[-1].start <= heard_until + OVERRUN:
         contours = contours.between(first - first_frame, stop - first_frame)
         offset = first * FRAME_STEP
         words = [Word(word.text, word.start - offset, word.end - offset, *word[3:]) for word in words]

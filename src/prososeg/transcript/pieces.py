@@ -48,6 +48,11 @@ def is_silence(phone: str) -> bool:
     return phone.lower() in _SILENT_PHONES or _NON_SPEECH.fullmatch(phone) is not None
 
 
+def is_only_marks(text: str) -> bool:
+    """Whether an item holds nothing but punctuation and white space."""
+    return not text.strip(_BLANK + _MARKS)
+
+
 def without_silences(words: Sequence[RawWord]) -> list[RawWord]:
     """Drop an aligner's bare labels for silence. Not for a recogniser's text, where "sil" is a word."""
     in_capitals = not any(word.text.islower() and word.text not in _ALIGNER_SILENCES for word in words)
@@ -57,7 +62,7 @@ def without_silences(words: Sequence[RawWord]) -> list[RawWord]:
 
 def marks_word_starts(items: Sequence[RawWord | Word], share: float = 0.2) -> bool:
     """Whether leading spaces mark the starts of words here, and are not merely stray."""
-    texts = [item.text for item in items if item.text.strip(_BLANK + _MARKS)]
+    texts = [item.text for item in items if not is_only_marks(item.text)]
     spaced = sum(text[0] in _BLANK for text in texts)
     return spaced > 0 and spaced >= share * sum(not has_unspaced(text) for text in texts)
 
