@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Sentence
 from prososeg.transcript.text import HAN, INNER_MARKS, KANA, SENTENCE_MARKS
 
 # The full stop and question mark of a script, by the first word of its letters' Unicode names.
-_MARKS = {
+# Thai has no full stop.
+_MARKS: dict[str, Sequence[str]] = {
     "CJK": "。？", "HIRAGANA": "。？", "KATAKANA": "。？", "ARABIC": ".؟", "DEVANAGARI": "।?",
     "BENGALI": "।?", "GURMUKHI": "।?", "ETHIOPIC": "።?", "ARMENIAN": "։։", "GREEK": ".;",
-    "MYANMAR": "။။", "KHMER": "។?",
+    "MYANMAR": "။။", "KHMER": "។?", "TIBETAN": "།།", "THAI": ("", "?"),
 }  # fmt: skip
 _LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟"}
 _CLOSING = re.compile(rf"(.*?)([{INNER_MARKS}]*)([\"'”’»」』]*)([{INNER_MARKS}]*)", re.DOTALL)
