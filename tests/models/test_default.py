@@ -50,6 +50,17 @@ def test_poor_audio_gives_the_same_sentences(audio):
     assert lengths(prososeg.segment(source, WORDS)) == LENGTHS
 
 
+@pytest.mark.parametrize("background", ["hiss", "chord"])
+def test_a_background_that_drowns_the_pauses_does_not_join_the_sentences(background):
+    samples = np.concatenate(list(read_blocks(AUDIO)))
+    chord = sum(np.sin(np.arange(len(samples)) * step) for step in (0.08, 0.1, 0.12))
+    noise = chord if background == "chord" else np.random.default_rng(0).normal(size=len(samples))
+    noisy = samples + noise * samples.std() / noise.std()
+    assert lengths(prososeg.segment((noisy, 16000), WORDS, num_speakers=1)) == LENGTHS
+    stream = prososeg.Stream(16000)
+    assert len(stream.push(noisy, read_words(WORDS).words) + stream.flush()) >= len(LENGTHS) - 1
+
+
 def test_closed_gaps_give_the_same_sentences():
     words = read_words(WORDS).words
     closed = [word._replace(end=following.start) for word, following in pairwise(words)]

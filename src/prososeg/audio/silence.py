@@ -12,6 +12,7 @@ SHORTEST_SILENCE = 5
 QUIET, LOUD = -25, -10
 """Decibels against loud speech."""
 _STRETCH = 3000  # frames that share their levels: voices and rooms change in a long recording
+_LEAST_WITH_BACKGROUND = 300  # frames; fewer may be speech throughout
 
 
 def runs(mask: NDArray[np.bool_]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -31,6 +32,11 @@ class Silences:
     """Each frame's energy in decibels above that of loud speech."""
     noise: NDArray[np.float32]
     """The level of the background at each frame, on the same scale."""
+
+    @property
+    def drowned(self) -> NDArray[np.bool_]:
+        """The frames where noise or music is so loud that no silence can be heard."""
+        return (self.noise > LOUD - 1) & (len(self.noise) >= _LEAST_WITH_BACKGROUND)
 
 
 def find_silences(contours: Contours) -> Silences:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from prososeg.audio.silence import find_silences
+from prososeg.audio.silence import Silences, find_silences
 from prososeg.extraction import Speech
 from prososeg.extraction.edges import Edges, given_edges, place_silences
 from prososeg.extraction.evidence.context import nearest_marked, usual
@@ -17,11 +17,23 @@ from prososeg.odds import logistic
 Columns = dict[str, NDArray]
 
 
-@np.errstate(invalid="ignore")  # NaN means missing
 def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> Columns:
-    """Live, `fresh` is the number of words still undecided; those before them carry their probabilities."""
+    """Live, `fresh` is the number of words still undecided; those before them carry their probabilities.
+
+    Where the background drowns every pause, the audio would speak against all boundaries, so is left out.
+    """
     contours = speech.contours
     silences = find_silences(contours) if contours and not np.isnan(contours.pitch).all() else None
+    columns = _columns(speech, silences, word_model, fresh)
+    if silences is None or not silences.drowned.any():
+        return columns
+    drowned = silences.drowned.take(speech.frames(speech.transcript.ends), mode="clip")
+    unheard = _columns(Speech(speech.transcript, None), None, word_model, fresh)
+    return {name: np.where(drowned, unheard.get(name, np.nan), values) for name, values in columns.items()}
+
+
+@np.errstate(invalid="ignore")  # NaN means missing
+def _columns(speech: Speech, silences: Silences | None, word_model: WordModel, fresh: int | None) -> Columns:
     edges = place_silences(speech, silences) if silences else given_edges(speech)
     marks = word_model.marks(speech.transcript.texts, pause_cues(edges.pauses, speech.turn_changes), fresh)
     odds = np.logaddexp.reduce(marks[:, Mark.STOP :], axis=1) - np.logaddexp.reduce(
@@ -40,8 +52,8 @@ def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> C
     ]
     if fresh:
         parts.append(_live_evidence(speech, edges))
-    if contours and silences:
-        parts.append(voice_evidence(speech, contours, silences, edges, ending))
+    if speech.contours and silences:
+        parts.append(voice_evidence(speech, speech.contours, silences, edges, ending))
     columns = {name: values.astype(np.float32) for part in parts for name, values in part}
     return columns | sums_of(columns)
 
