@@ -1,6 +1,7 @@
 """Sentences from speech: audio and word timings in, sentences out."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ __all__ = [
     "render",
     "segment",
 ]
+
+# ONNX Runtime otherwise reports its use to Microsoft, and keeps an identifier in the user's home.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = ("errors", "transcript", "models", "api", "outputs", "segmentation.stream")
 

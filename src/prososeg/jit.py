@@ -24,7 +24,7 @@ def kernel(function: Function) -> Function:
     """
     compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
     with contextlib.suppress(RuntimeError):  # neither the installation nor the user's cache can be written
-        compiled._cache = _QuickCache(function)
+        compiled._cache = _QuickCache(function)  # type: ignore[attr-defined]
     return cast(Function, compiled)
 
 
@@ -42,10 +42,14 @@ class _Announcer(event.Listener):
     has_spoken = False
 
     def on_start(self, compiling: event.Event) -> None:
-        if not self.has_spoken and compiling.data["dispatcher"].py_func.__module__.startswith("prososeg."):
+        dispatcher = compiling.data["dispatcher"]
+        if not self.has_spoken and dispatcher.py_func.__module__.startswith("prososeg."):
             self.has_spoken = True
             logging.getLogger("prososeg").warning(
                 "prososeg: first run: compiling for this processor takes a few seconds"
+                if isinstance(dispatcher._cache, _QuickCache)
+                else "prososeg: compiling takes a few seconds on every run; "
+                "to keep the result, set NUMBA_CACHE_DIR to a folder that can be written"
             )
 
     def on_end(self, compiling: event.Event) -> None:

@@ -1,0 +1,27 @@
+import os
+import subprocess
+import sys
+
+import numba
+
+from prososeg import jit
+
+
+def test_the_word_model_leaves_nothing_in_the_home_folder(tmp_path):
+    """ONNX Runtime's telemetry, when it is on, writes an identifier there."""
+    unset = ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    code = "import prososeg; prososeg.load_model('default')"
+    subprocess.run([sys.executable, "-c", code], env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert [path for path in tmp_path.rglob("*") if "onnx" in str(path.relative_to(tmp_path)).lower()] == []
+
+
+def test_compiling_with_nowhere_to_keep_it_is_not_called_a_first_run(caplog):
+    def add_one(number):
+        return number + 1
+
+    add_one.__module__ = "prososeg.jit"
+    with numba.core.event.install_listener("numba:compile", jit._Announcer()):
+        assert numba.njit(add_one)(1) == 2
+    assert "NUMBA_CACHE_DIR" in caplog.text
+    assert "first run" not in caplog.text
