@@ -118,6 +118,24 @@ def test_disordered_times_lose_no_word(times):
     assert [word.text for word in words] == [f"w{number}" for number in range(len(times))]
 
 
+SEGMENT = {"text": "this voice", "start": 0.2, "end": 0.9, "words": WORDS[:2]}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        [SEGMENT],
+        {"text": "this voice", "segments": [SEGMENT]},
+        {"is_final": True, "start": 0, "channel": {"alternatives": [{"words": WORDS[:2]}]}},
+        json.dumps({"result": WORDS[:2], "text": "this voice"}),
+    ],
+)
+def test_whole_results_are_read_word_by_word(result):
+    stream = Stream()
+    [sentence] = stream.push(words=result) + stream.flush()
+    assert [word.text for word in sentence.words] == ["this", "voice"]
+
+
 def test_only_recent_audio_is_kept():
     audio = RecentAudio(8000, 5.0)
     audio.add(bytes(2 * 8000 * 200))
@@ -133,6 +151,8 @@ def test_misuse_is_named():
         Stream(model="paper")
     with pytest.raises(InputError, match="no word times"):
         Stream().push(words=["hello", "there"])
+    with pytest.raises(InputError, match="in seconds"):
+        Stream().push(words={"text": "hello", "start": 240, "end": 560})
 
 
 def test_the_command_reads_lines_and_raw_audio(tmp_path):
@@ -147,6 +167,13 @@ def test_a_bad_line_is_named_and_the_words_before_it_come_out():
     done = subprocess.run(LIVE, input=json.dumps(WORDS[:3]) + "\n{oops\n", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "this voice was\n")
     assert done.stderr.startswith("prososeg: standard input, line 2: is not valid JSON")
+
+
+def test_a_sentence_takes_one_line_and_stray_bytes_are_refused():
+    lines = b'[["a\\nb", 0, 1]]\n[["caf\xe9", 1, 2]]\n'
+    done = subprocess.run(LIVE, input=lines, capture_output=True)
+    assert (done.returncode, done.stdout) == (1, b"a b\n")
+    assert done.stderr.startswith(b"prososeg: standard input, line 2: is not Unicode")
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

@@ -16,13 +16,17 @@ def segment_live(
     from prososeg.audio import read_blocks
     from prososeg.audio.samples import ANALYSIS_RATE
     from prososeg.inputs import checked_language
-    from prososeg.outputs.plain import sentence_to_json
+    from prososeg.outputs.plain import sentence_to_json, sentence_to_text
     from prososeg.segmentation.feeding import feed, raw_blocks
     from prososeg.segmentation.stream import Stream
 
     checked_language(settings["language"])
     if format not in ("txt", "json"):
         raise ProsoSegError(f"--live writes txt or json, not {format}")
+    if sample_rate and channel not in (None, 1):
+        raise ProsoSegError("raw audio is mono, so --channel does not go with --sample-rate")
+    if sys.stdin is None:
+        raise ProsoSegError("--live reads words on standard input, which is closed")
     if audio and not audio.exists():
         raise InputError(audio, "no such file")
     if audio and not sample_rate and (not audio.is_file() or audio.suffix.lower() in (".raw", ".pcm")):
@@ -34,8 +38,7 @@ def segment_live(
     )
     # Not `sys.stdin`: Python cannot exit cleanly while another thread waits on that.
     lines = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+    line_of = sentence_to_json if format == "json" else sentence_to_text
     for sentence in feed(stream, lines, blocks, rate):
-        sys.stdout.buffer.write(
-            f"{sentence_to_json(sentence) if format == 'json' else sentence.text}\n".encode()
-        )
+        sys.stdout.buffer.write(f"{line_of(sentence)}\n".encode())
         sys.stdout.buffer.flush()

@@ -76,9 +76,7 @@ def read_words(
             )
         raw = of_channel(reading.words, channel)
         within_limit(raw)
-        labels = "".join(word.text + (word.speaker or "") for word in raw)
-        if _is_undecoded(labels):
-            raise UnusableError(NOT_UNICODE)
+        refuse_undecoded(raw)
         _refuse_phrases(raw)
         words = repair(raw if reading.tiers else _in_seconds(raw), name, pieces=reading.pieces, warn=warn)
     phones = tuple(sorted(reading.phones, key=lambda phone: phone.start))
@@ -104,6 +102,12 @@ def read_reference(path: StrPath) -> list[str]:
     if not sentences:
         raise InputError(path, "has no text")
     return sentences
+
+
+def refuse_undecoded(words: Sequence[RawWord]) -> None:
+    """Raise if a word or its speaker holds bytes that are not text."""
+    if _is_undecoded("".join(word.text + (word.speaker or "") for word in words)):
+        raise UnusableError(NOT_UNICODE)
 
 
 def _read_file(path: StrPath, audio_name: str | None, tiers: Tiers) -> Reading:

@@ -10,7 +10,12 @@ _DIGITS = 6
 
 def to_text(segmentation: Segmentation) -> str:
     """One sentence a line."""
-    return "".join(f"{' '.join(sentence.text.splitlines())}\n" for sentence in segmentation.sentences)
+    return "".join(f"{sentence_to_text(sentence)}\n" for sentence in segmentation.sentences)
+
+
+def sentence_to_text(sentence: Sentence) -> str:
+    """One sentence on one line."""
+    return " ".join(sentence.text.splitlines())
 
 
 def to_json(segmentation: Segmentation) -> str:

@@ -1,29 +1,54 @@
 """Whole words from items that arrive a few at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
-from prososeg.inputs.documents import plain
-from prososeg.inputs.fields import words_of
+from prososeg.inputs.documents import is_json, parse_json, plain
+from prososeg.inputs.fields import layout_of, words_of
 from prososeg.inputs.reading import UnusableError, naming
+from prososeg.inputs.results import read_result
+from prososeg.inputs.words import refuse_undecoded
 from prososeg.transcript import Seconds, Word
 from prososeg.transcript.pieces import RawWord, is_only_marks, marks_word_starts
 from prososeg.transcript.repair import repair
 from prososeg.transcript.text import OPENERS
 
 SOURCE = "live words"
+_LONGEST_WORD: Seconds = 40.0
 
 
 def raw_words(items: Any) -> list[RawWord]:
-    """Read one word, a list of words, or a record that holds them under `words` or (as Vosk's) `result`."""
-    records = plain(items)
-    if isinstance(records, dict):
-        lists = [records[key] for key in ("words", "result") if isinstance(records.get(key), list)]
-        is_vosk_status = "partial" in records or records == {"text": ""}
-        return words_of(lists[0], records) if lists else words_of([] if is_vosk_status else [records])
-    if not isinstance(records, list):
+    """Read a word, a recogniser's result or segment, or a list of these; as data or as JSON text."""
+    records = plain(parse_json(items) if isinstance(items, str) and is_json(items) else items)
+    if not isinstance(records, dict | list):
         raise UnusableError("is not a word with its times, nor a list of them")
-    return words_of(records)
+    listed = records if isinstance(records, list) else [records]
+    words = [word for record in listed for word in _words_in(record)]
+    refuse_undecoded(words)
+    return words
+
+
+def _words_in(record: Any) -> Sequence[RawWord]:
+    if not isinstance(record, dict):
+        return words_of([record])
+    for key in ("words", "result"):
+        if isinstance(record.get(key), list):
+            return words_of(record[key], record)
+    if "partial" in record or record == {"text": ""}:  # Vosk has nothing final to say
+        return []
+    keys = layout_of(tuple(record))
+    if keys.texts and not record.keys() & {"segments", "chunks"}:
+        return words_of([record])
+    reading = read_result(record, None)
+    return reading.words if reading.pieces else [w._replace(text=w.text.strip()) for w in reading.words]
+
+
+def _refuse_milliseconds(words: Sequence[RawWord]) -> None:
+    lengths = [word.end - word.start for word in words if word.start is not None and word.end is not None]
+    if lengths and (typical := median(lengths)) >= _LONGEST_WORD:
+        raise UnusableError(f"has words that last about {typical:g}; give a stream its times in seconds")
 
 
 @dataclass
@@ -47,6 +72,8 @@ class Arrivals:
     def add(self, items: Any, now: Seconds) -> None:
         with naming(SOURCE):
             raw = self._held + raw_words(items)
+            if self._last is None:
+                _refuse_milliseconds(raw)
         self._in_pieces = self._in_pieces or marks_word_starts(raw)
         has_word = self._last or not all(is_only_marks(item.text) for item in raw)
         complete = len(raw) if has_word else 0

@@ -52,7 +52,7 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
                 continue
             number += 1
             with naming(f"standard input, line {number}"):
-                words = raw_words(parse_json(line.decode("utf-8-sig", "replace")))
+                words = raw_words(parse_json(line.decode("utf-8-sig", "surrogateescape")))
             for word in words:
                 if (end := max(word.end or 0.0, word.start or 0.0)) > heard_until:
                     heard_until, heard_at = end, time.monotonic()
