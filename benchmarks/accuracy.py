@@ -22,7 +22,8 @@ from prososeg.inputs import read_manifest, read_reference, read_turns, read_word
 from prososeg.metrics import Counts, count_blocks, estimate, paired_difference
 from prososeg.models import load_model
 from prososeg.models.evidence import gather
-from prososeg.models.words import Cue, Mark
+from prososeg.models.words import Cue, end_odds
+from prososeg.odds import logistic
 from prososeg.study.corpus import each_recording, load_recording
 from prososeg.transcript.align import carry_boundaries
 from prososeg.transcript.text import join_words
@@ -85,7 +86,7 @@ def by_punctuation(speech):
 def by_words(model, threshold):
     def cuts(speech):
         marks = model.words.marks(speech.transcript.texts, np.full(len(speech), Cue.UNKNOWN))
-        return np.exp(marks[:, Mark.STOP :]).sum(axis=1) >= threshold
+        return logistic(end_odds(marks)) >= threshold
 
     return cuts
 

@@ -5,6 +5,7 @@ python -m benchmarks.live speed [--hours 0.2]
 """
 
 import argparse
+import functools
 import resource
 import time
 from itertools import cycle
@@ -17,7 +18,7 @@ from prososeg import Stream, load_model
 from prososeg.audio import read_blocks
 from prososeg.inputs import read_manifest
 from prososeg.metrics import estimate, paired_difference
-from prososeg.study.corpus import each_recording
+from prososeg.workers import open_workers
 
 RATE, CHUNK = 16000, 3200
 
@@ -36,7 +37,8 @@ def pushes(recording, transcript, lag=0.0, offset=0.0):
         yield samples[first : first + CHUNK], words, now + offset
 
 
-def replay(recording, transcript, model, wait, lag):
+def replay(recording, words, model, wait, lag):
+    transcript = words(recording)
     stream, sentences, delays = Stream(RATE, wait=wait, model=model), [], []
     for samples, words, now in pushes(recording, transcript, lag):
         finished = stream.push(samples, words)
@@ -46,27 +48,17 @@ def replay(recording, transcript, model, wait, lag):
     return accuracy.blocks_of(recording, transcript.texts, cuts), delays
 
 
-def measure_accuracy(recordings, model, waits):
-    print("| Words | Wait, s | NIST error | Minus offline | Median delay, s |\n|---|---|---|---|---|")
-    forms = [
-        ("Aligned", accuracy.aligned, 0.0, waits),
-        ("Whisper's, 0.5 s late", accuracy.whisper, 0.5, [2.0]),
-    ]
-    for name, words, lag, tried in forms:
-        offline = accuracy.score(recordings, accuracy.heard(words), accuracy.by_model(model))["all"]
-        for wait in tried:
-            results = list(
-                each_recording(
-                    lambda r, wait=wait, words=words, lag=lag: replay(r, words(r), model, wait, lag),
-                    recordings,
-                    "Replaying",
-                )
-            )
+def measure_accuracy(recordings, model, words, lag, waits):
+    offline = accuracy.score(recordings, accuracy.heard(words), accuracy.by_model(load_model(model)))["all"]
+    print("| Wait, s | NIST error | Minus offline | Median delay, s |\n|---|---|---|---|")
+    with open_workers() as workers:
+        for wait in waits:
+            one = functools.partial(replay, words=words, model=model, wait=wait, lag=lag)
+            results = list(workers.map(one, recordings))
             blocks = [block for found, _ in results for block in found]
             delay = np.median([delay for _, delays in results for delay in delays])
             print(
-                f"| {name} | {wait:g} | {estimate(blocks)} "
-                f"| {paired_difference(blocks, offline)} | {delay:.1f} |",
+                f"| {wait:g} | {estimate(blocks)} | {paired_difference(blocks, offline)} | {delay:.1f} |",
                 flush=True,
             )
 
@@ -98,14 +90,20 @@ def main():
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default="default")
-    parser.add_argument("--waits", type=float, nargs="+", default=[0.3, 1, 2, 3])
+    parser.add_argument("--waits", type=float, nargs="+", default=[2])
+    parser.add_argument("--whisper", action="store_true", help="Whisper's words, not the aligned ones")
+    parser.add_argument("--lag", type=float, default=0, help="seconds by which words come late")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth recording")
     parser.add_argument("--hours", type=float, default=0.2)
     arguments = parser.parse_args()
     recordings = [
         r for r in read_manifest(arguments.shared / "corpus/manifest.csv") if r.split == arguments.split
     ]
     if arguments.what == "accuracy":
-        measure_accuracy(recordings, load_model(arguments.model), arguments.waits)
+        words = accuracy.whisper if arguments.whisper else accuracy.aligned
+        measure_accuracy(
+            recordings[:: arguments.every], arguments.model, words, arguments.lag, arguments.waits
+        )
     else:
         measure_speed(recordings, load_model(arguments.model), arguments.hours)
 

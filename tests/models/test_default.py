@@ -76,6 +76,13 @@ def test_good_punctuation_is_kept_and_abbreviations_end_nothing():
     assert [sentence.text for sentence in prososeg.segment(words=words).sentences] == sentences
 
 
+@pytest.mark.parametrize("punctuated", [7, 27, 42])
+def test_sentences_are_found_after_the_punctuation_stops(punctuated):
+    words, written = read_words(WORDS).words, " ".join(REFERENCE).split()
+    marked = [word._replace(text=text) for word, text in zip(words[:punctuated], written, strict=False)]
+    assert lengths(prososeg.segment(AUDIO, [*marked, *words[punctuated:]])) == LENGTHS
+
+
 def test_the_threshold_sets_how_many_sentences_there_are():
     counts = [len(prososeg.segment(AUDIO, WORDS, threshold=threshold).sentences) for threshold in (0, 0.5, 1)]
     assert counts == [sum(LENGTHS), len(LENGTHS), 1]

@@ -14,7 +14,7 @@ from prososeg.extraction import CUES, Speech
 from prososeg.models.evidence import Columns, gather
 from prososeg.models.forest import Forest
 from prososeg.models.store import Prediction
-from prososeg.models.words import NETWORK_FILE, VOCABULARY_FILE, WordModel
+from prososeg.models.words import NETWORK_FILE, VOCABULARY_FILE, Cue, WordModel, end_odds
 from prososeg.odds import logistic
 
 
@@ -43,7 +43,13 @@ class DefaultModel:
         columns = gather(speech, self.words)
         groups = [CUES.index(name.split("_")[0]) for name in self.forest.names]
         cues = dict(zip(CUES, self.forest.contributions(self.forest.table(columns), groups).T, strict=True))
-        return cues | {"words": cues["words"] + columns["rule_punctuation"]}
+        # The word model hears pauses and turns too. What they add to its log-odds is theirs.
+        deaf = end_odds(self.words.marks(speech.transcript.texts, np.full(len(speech), Cue.UNKNOWN)))
+        heard = columns["words_end"] - deaf
+        cues["turn"] += heard * speech.turn_changes
+        cues["pause"] += heard * ~speech.turn_changes
+        cues["words"] += columns["rule_punctuation"] - heard
+        return dict(cues)
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         data = {

@@ -11,7 +11,7 @@ from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pau
 from prososeg.extraction.evidence.voice import voice_evidence
 from prososeg.extraction.evidence.writing import SENTENCE_END, writing_evidence
 from prososeg.extraction.spans import Values, shifted
-from prososeg.models.words import Mark, WordModel, pause_cues
+from prososeg.models.words import Mark, WordModel, end_odds, pause_cues
 from prososeg.odds import logistic
 
 Columns = dict[str, NDArray]
@@ -36,9 +36,7 @@ def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> C
 def _columns(speech: Speech, silences: Silences | None, word_model: WordModel, fresh: int | None) -> Columns:
     edges = place_silences(speech, silences) if silences else given_edges(speech)
     marks = word_model.marks(speech.transcript.texts, pause_cues(edges.pauses, speech.turn_changes), fresh)
-    odds = np.logaddexp.reduce(marks[:, Mark.STOP :], axis=1) - np.logaddexp.reduce(
-        marks[:, : Mark.STOP], axis=1
-    )
+    odds = end_odds(marks)
     ending = logistic(odds.astype(np.float64))
     if fresh:
         ending[:-fresh] = [word.boundary_probability for word in speech.transcript.words[:-fresh]]

@@ -19,8 +19,9 @@ Labelled = Sequence[tuple[Speech, NDArray[np.bool_]]]
 ADAPTING = {
     "learning_rate": 0.05,
     "num_leaves": 6,
-    "min_data_in_leaf": 10,
-    "lambda_l2": 5,
+    "min_data_in_leaf": 5,
+    "lambda_l2": 1,
+    "num_threads": 1,  # the tables are small, and OpenMP threads crawl on a busy machine
     "feature_fraction": 0.3,
 }
 _COMMON = {"objective": "binary", "max_bin": 63, "verbose": -1, "deterministic": True, "force_col_wise": True}

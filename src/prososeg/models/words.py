@@ -47,6 +47,13 @@ def pause_cues(pauses: NDArray[np.floating], turn_ends: NDArray[np.bool_]) -> ND
     return np.where(turn_ends, Cue.TURN_CHANGE, cues)
 
 
+def end_odds(marks: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The log-odds of a sentence end, from the log-probabilities of the marks."""
+    return np.logaddexp.reduce(marks[:, Mark.STOP :], axis=1) - np.logaddexp.reduce(
+        marks[:, : Mark.STOP], axis=1
+    )
+
+
 WINDOW = 128
 MARGIN = 6
 """Tokens at each side of a window that serve only as context."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 FEWEST_FRAMES = 50
 _BINS_PER_OCTAVE = 24
 _LOWEST_OCTAVE, _OCTAVES = 4, 8
+_JUMP = 0.25  # octaves from one frame to the next
 _SHIFTS = np.array([-1.0, 0.0, 1.0])[:, None]
 
 
@@ -44,14 +45,19 @@ class Register:
 
 
 def correct_octaves(pitch: NDArray[np.float32], speakers: NDArray[np.integer]) -> NDArray[np.float32]:
-    """Double the frames tracked an octave too low for their speaker, and halve those too high."""
+    """Double the stretches tracked an octave too low for their speaker, and halve those too high."""
     frames = np.flatnonzero(~np.isnan(pitch) & (speakers >= 0))
     size = _OCTAVES * _BINS_PER_OCTAVE
-    bins = np.clip(((np.log2(pitch[frames]) - _LOWEST_OCTAVE) * _BINS_PER_OCTAVE).astype(int), 0, size - 1)
+    octaves = np.log2(pitch[frames])
+    bins = np.clip(((octaves - _LOWEST_OCTAVE) * _BINS_PER_OCTAVE).astype(int), 0, size - 1)
     cells = speakers[frames].astype(int) * size + bins
     histograms = np.bincount(cells, minlength=(int(speakers.max(initial=0)) + 1) * size).reshape(-1, size)
+    errors = np.concatenate([_octave_errors(counts) for counts in histograms])[cells]
+    # A tracker's slip is a jump. A peak that the voice glides up to is real, so smooth stretches move as one.
+    jumps = (np.diff(frames, prepend=-2) > 1) | (np.abs(np.diff(octaves, prepend=0)) > _JUMP)
+    stretches = np.cumsum(jumps) - 1
     corrected = pitch.copy()
-    corrected[frames] *= np.concatenate([2.0 ** -_octave_errors(counts) for counts in histograms])[cells]
+    corrected[frames] *= 2.0 ** -np.round(np.bincount(stretches, errors) / np.bincount(stretches))[stretches]
     return corrected
 
 

@@ -73,10 +73,8 @@ def _deference(
     if any(word.confidence is not None for word in transcript.words):
         deference = RECOGNISED_LEAD * stops
     else:
-        words, (previous, following) = np.arange(len(stops)), nearest_marked(stops)
-        is_closed = np.where(
-            stops[following], following - words < FARTHEST, len(words) - previous < FARTHEST / 2
-        )
+        following = nearest_marked(stops)[1]
+        is_closed = stops[following] & (following - np.arange(len(stops)) < FARTHEST)
         near, wide = (usual(stops, np.where(stops, 1.0, ending**2), 0.0, 0.1, reach) for reach in (40, REACH))
         written_share = np.maximum(near * is_closed, wide * marked)
         deference = WRITTEN_LEAD * np.where(stops, 1.0, -np.clip(4 * written_share - 1.2, 0, 1))
