@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 import msgspec
 import numpy as np
@@ -45,7 +46,8 @@ class Forest(msgspec.Struct, dict=True):
     def _nodes(self) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray, NDArray]:
         sizes = [len(tree.columns) for tree in self.trees]
         roots = np.cumsum([0, *sizes[:-1]])
-        nodes = np.concatenate([np.array(msgspec.structs.astuple(tree)) for tree in self.trees], axis=1)
+        fields = zip(*map(msgspec.structs.astuple, self.trees), strict=True)
+        nodes = np.array([np.fromiter(chain.from_iterable(field), np.float64) for field in fields])
         columns, missing, children = nodes[[0, 2, 3]].astype(np.int32)
         return (
             columns,

@@ -5,6 +5,7 @@ It reads bare words and, beside each, roughly how long a pause follows it.
 
 import itertools
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 
 import msgspec
@@ -70,16 +71,10 @@ class WordModel:
 
     def __init__(self, network: bytes, vocabulary: bytes) -> None:
         self.files = {NETWORK_FILE: network, VOCABULARY_FILE: vocabulary}
-        self._vocabulary = msgspec.json.decode(vocabulary, type=Vocabulary)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        try:
-            self._session = onnxruntime.InferenceSession(
-                network, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
-            )
-        except Exception as error:  # ONNX Runtime's errors share no base class
-            raise ValueError("the word network is damaged") from error
+        with ThreadPoolExecutor(1) as pool:  # both take a while, and ONNX Runtime releases the GIL
+            session = pool.submit(_open_network, network)
+            self._vocabulary = msgspec.json.decode(vocabulary, type=Vocabulary)
+            self._session = session.result()
 
     def marks(
         self, words: Sequence[str], cues: NDArray[np.int64], fresh: int | None = None
@@ -119,3 +114,15 @@ class WordModel:
             [min(self._vocabulary.seen[token] for token in word) for word in self._vocabulary.encode(words)],
             float,
         )
+
+
+def _open_network(network: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(
+            network, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
+        )
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        raise ValueError("the word network is damaged") from error
