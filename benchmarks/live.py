@@ -6,7 +6,7 @@ python -m benchmarks.live speed [--hours 0.2]
 
 import argparse
 import functools
-import resource
+import mmap
 import time
 from itertools import cycle
 from pathlib import Path
@@ -70,14 +70,15 @@ def measure_speed(recordings, model, hours):
             began = time.perf_counter()
             stream.push(samples, words)
             seconds.append(time.perf_counter() - began)
+        del samples  # a view of the whole recording
         now = len(seconds) * CHUNK / RATE
-        if now >= (reported + 1) * hours * 900:
+        if now >= (reported + 1) * hours * 360:
             reported += 1
             middle, slow = np.percentile(seconds, [50, 99]) * 1000
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            held = int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20
             print(
                 f"{now / 3600:.2f} h: median {middle:.1f} ms, "
-                f"99th percentile {slow:.1f} ms, peak {peak:.0f} MB",
+                f"99th percentile {slow:.1f} ms, holding {held:.0f} MB",
                 flush=True,
             )
         if now >= hours * 3600:
