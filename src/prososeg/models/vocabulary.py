@@ -50,7 +50,7 @@ class Vocabulary(msgspec.Struct, dict=True):
         return tokens[-MAX_TOKENS_PER_WORD:] or [UNKNOWN]
 
     def _likeliest(self, piece: str) -> list[int]:
-        """One token, or else the split with the highest total score. A run of unknown characters is one token."""
+        """One token, or else the split with the best total score. Unknown characters in a row count once."""
         if piece in self._ids:
             return [self._ids[piece]]
         totals, choices = [0.0], [(0, UNKNOWN)]  # for each prefix: its best total, and its last token
