@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
 from prososeg.audio.silence import Silences, find_silences
-from prososeg.extraction.spans import Values, shifted
+from prososeg.extraction.spans import Values
 from prososeg.extraction.speech import Speech
 
 # Chosen on training and development data, for aligned, recognised and gap-less timings alike.
@@ -48,7 +48,7 @@ def given_edges(speech: Speech) -> Edges:
     """Edges for want of audio. Timings that never show a gap say nothing about pauses."""
     starts, ends = speech.transcript.starts, speech.transcript.ends
     unknown = np.full(len(speech), np.nan)
-    gaps = np.maximum(shifted(starts, 1) - ends, 0)
+    gaps = speech.transcript.gaps
     return Edges(starts, ends, gaps if (gaps > 0.05).any() else unknown, unknown, unknown)
 
 
@@ -79,7 +79,8 @@ def place_silences(speech: Speech, silences: Silences) -> Edges:
 
     placed, boundaries = choice(0)
     pauses = np.bincount(boundaries, lengths[placed], count + 1)
-    doubts = np.bincount(choice(1)[1], lengths[choice(1)[0]], count + 1)
+    doubted, second_choices = choice(1)
+    doubts = np.bincount(second_choices, lengths[doubted], count + 1)
     silent_from, silent_to = np.full((2, count + 1), np.nan)
     np.fmin.at(silent_from, boundaries, begins[placed])
     np.fmax.at(silent_to, boundaries, finishes[placed])

@@ -65,6 +65,11 @@ class Transcript:
     def ends(self) -> NDArray[np.float64]:
         return np.array([word.end for word in self.words], dtype=np.float64)
 
+    @cached_property
+    def gaps(self) -> NDArray[np.float64]:
+        """The time from each word's end to the next word's start; NaN after the last."""
+        return np.maximum(np.append(self.starts[1:], np.nan) - self.ends, 0)
+
 
 @dataclass(frozen=True)
 class Sentence:

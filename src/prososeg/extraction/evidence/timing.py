@@ -27,8 +27,7 @@ def spelled_length(text: str) -> float:
 
 def pause_evidence(speech: Speech, edges: Edges, ending: Values) -> Evidence:
     """`ending` is a first guess at each word's boundary probability, from which habits are learnt."""
-    transcript, pauses = speech.transcript, edges.pauses
-    gaps = np.maximum(shifted(transcript.starts, 1) - transcript.ends, 0)
+    gaps, pauses = speech.transcript.gaps, edges.pauses
     yield "pause_length", pauses
     yield "pause_given", gaps
     yield "pause_given_share", usual((gaps > 0.1) * 1.0, pauses > 0.3, 0.7, 1)
