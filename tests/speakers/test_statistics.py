@@ -26,6 +26,13 @@ def test_a_peak_that_the_voice_glides_up_to_is_not_halved():
     np.testing.assert_array_equal(correct_octaves(pitch, np.zeros(len(pitch), int)), pitch)
 
 
+def test_a_high_syllable_that_falls_back_is_not_halved():
+    steady = 197 * 2 ** np.random.default_rng(0).normal(0, 0.1, 1000)
+    syllable = [329, 352, 362, 365, 360, 356, 343, 325, 288, 273, 248]
+    pitch = np.concatenate([steady, [np.nan], syllable]).astype(np.float32)
+    np.testing.assert_array_equal(correct_octaves(pitch, np.zeros(len(pitch), int)), pitch)
+
+
 def test_too_few_values_give_no_statistics():
     means, deviations = mean_and_deviation(np.array([1.0, 3, np.nan, 7, 9]), np.array([0, 0, 0, 1, -1]), 2, 2)
     np.testing.assert_array_equal([means, deviations], [[2, np.nan], [1, np.nan]])

@@ -53,11 +53,12 @@ def correct_octaves(pitch: NDArray[np.float32], speakers: NDArray[np.integer]) -
     cells = speakers[frames].astype(int) * size + bins
     histograms = np.bincount(cells, minlength=(int(speakers.max(initial=0)) + 1) * size).reshape(-1, size)
     errors = np.concatenate([_octave_errors(counts) for counts in histograms])[cells]
-    # A tracker's slip is a jump. A peak that the voice glides up to is real, so smooth stretches move as one.
+    # A tracker's slip is a jump. A peak that the voice glides to or from is real, so a smooth stretch
+    # moves only if all its frames would.
     jumps = (np.diff(frames, prepend=-2) > 1) | (np.abs(np.diff(octaves, prepend=0)) > _JUMP)
     stretches = np.cumsum(jumps) - 1
     corrected = pitch.copy()
-    corrected[frames] *= 2.0 ** -np.round(np.bincount(stretches, errors) / np.bincount(stretches))[stretches]
+    corrected[frames] *= 2.0 ** -np.trunc(np.bincount(stretches, errors) / np.bincount(stretches))[stretches]
     return corrected
 
 
