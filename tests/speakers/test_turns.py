@@ -51,6 +51,11 @@ def test_a_word_spoken_over_another_is_a_turn():
     assert speakers(Transcript(words)) == "ABA"
 
 
+def test_an_overlap_of_rounding_size_does_not_make_flicker_a_turn():
+    words = Word("so", 0, 1, "A"), Word("and", 0.96, 1.5, "B"), Word("then", 1.5, 2, "A")
+    assert speakers(Transcript(words)) == "AAA"
+
+
 def test_turns_overrule_labels_and_keep_one_word_turns():
     turns = [Interval("X", 1.5, 2.5), Interval("Y", 0.9, 1.6), Interval("X", 0, 0.9)]
     assert speakers(drawn("AAAAA"), turns=turns) == "XXYXX"
@@ -77,6 +82,8 @@ def test_turns_of_another_recording_are_pointed_out():
 def test_a_number_of_speakers_that_is_not_met_is_pointed_out():
     with pytest.warns(ProsoSegWarning, match="2 speaker.*not the 3"):
         speakers(drawn("AABB"), num_speakers=3)
+    with pytest.warns(ProsoSegWarning, match="without the audio"):
+        speakers(drawn("????"), num_speakers=2)
     with pytest.raises(ProsoSegError, match="at least 1"):
         speakers(drawn("AABB"), num_speakers=0)
 

@@ -44,6 +44,9 @@ def assign_speakers(
         names = {number: f"S{place}" for place, number in enumerate(dict.fromkeys(numbers), 1)}
         speakers = [names[number] for number in numbers]
     else:
+        if num_speakers and num_speakers > 1:
+            message = f"{transcript.source}: speakers cannot be found without the audio"
+            warnings.warn(message, ProsoSegWarning, stacklevel=2)
         return transcript
     if num_speakers and (count := len(set(speakers))) != num_speakers:
         message = f"{transcript.source}: the words have {count} speaker(s), not the {num_speakers} asked for"
@@ -96,7 +99,7 @@ def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
         if speakers[index - 1] == speakers[index + 1] != speakers[index]:
             before, word, after = words[index - 1 : index + 2]
             gaps = word.start - before.end, after.start - word.end
-            is_simultaneous = min(gaps) < -0.01  # one voice cannot overlap itself
+            is_simultaneous = min(gaps) < -0.05  # one voice overlaps itself only by rounding
             is_sentence = ends_sentence(before.text, word.text) and ends_sentence(word.text, after.text)
             if min(gaps) < _TURN_PAUSE and not is_simultaneous and not is_sentence:
                 speakers[index] = speakers[index - 1]
