@@ -8,6 +8,7 @@ from prososeg.audio.silence import find_silences
 from prososeg.extraction import Speech
 from prososeg.extraction.edges import place_silences, refine_edges
 from prososeg.extraction.evidence.context import nearest_marked, usual
+from prososeg.inputs import read_words
 from prososeg.transcript import Transcript, Word
 
 # 0       0.5      1.0         1.8     2.2      2.7
@@ -18,7 +19,7 @@ SAMPLES = np.where((TIMES > 1) & (TIMES < 1.8), 0, VOICE)
 TIMINGS = {
     "aligned": [(0, 0.5), (0.5, 1), (1.8, 2.2), (2.2, 2.7)],
     "silence in the next word": [(0, 0.45), (0.45, 0.9), (0.9, 2.1), (2.1, 2.7)],
-    "start times only": [(0, 0.5), (0.5, 1.8), (1.8, 2.2), (2.2, 2.7)],
+    "silence in the word before": [(0, 0.5), (0.5, 1.8), (1.8, 2.2), (2.2, 2.7)],
     "split down the middle": [(0, 0.5), (0.5, 1.4), (1.4, 2.2), (2.2, 2.7)],
 }
 
@@ -33,6 +34,14 @@ def test_the_pause_is_found_however_the_words_are_timed(timing, gain, noise):
     )
     starts, ends = refine_edges(speech)
     assert (ends[1], starts[2]) == pytest.approx((1, 1.8), abs=0.03)
+
+
+@pytest.mark.parametrize("timing", TIMINGS)
+def test_ends_that_were_guessed_do_not_move_the_pause(timing):
+    words = read_words([{"text": "我", "start": start} for start, _ in TIMINGS[timing]], warn=False)
+    contours = analyse((SAMPLES + np.random.default_rng(0).normal(0, 1e-4, len(TIMES)), 16000))
+    pauses = place_silences(Speech(words, contours), find_silences(contours)).pauses
+    np.testing.assert_allclose(pauses, [0, 0.8, 0, 0], atol=0.04)
 
 
 @given(st.integers(0, 99), st.integers(1, 40), st.integers(1, 50))

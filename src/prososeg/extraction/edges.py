@@ -13,6 +13,7 @@ from prososeg.audio import FRAME_STEP
 from prososeg.audio.silence import Silences, find_silences
 from prososeg.extraction.spans import Values
 from prososeg.extraction.speech import Speech
+from prososeg.transcript.repair import has_guessed_ends
 
 # Chosen on training and development data, for aligned, recognised and gap-less timings alike.
 REACH = 0.33
@@ -57,14 +58,16 @@ def place_silences(speech: Speech, silences: Silences) -> Edges:
     starts, ends, count = speech.transcript.starts, speech.transcript.ends, len(speech)
     begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
     lengths = finishes - begins
+    # A guessed end says nothing of where the word stops, nor of which side of it a silence lies on.
+    latest = np.append(starts[1:], ends[-1]) if has_guessed_ends(speech.transcript) else ends
     # Boundary b comes before word b: 0 precedes the first word and `count` follows the last.
-    lefts, rights = np.append(-np.inf, ends), np.append(starts, ends[-1])
+    lefts, rights = np.append(-np.inf, latest), np.append(starts, ends[-1])
     nearest = np.searchsorted(rights, (begins + finishes) / 2)
     near = np.clip(nearest + _CANDIDATES, 0, count)
     early, late = np.maximum(begins - rights[near], 0), np.maximum(lefts[near] - finishes, 0)
     shared = np.maximum(np.minimum(rights[near], finishes) - np.maximum(lefts[near], begins), 0)
     heard_before = begins - np.append(-np.inf, starts)[near]
-    heard_after = np.append(ends, np.inf)[near] - finishes
+    heard_after = np.append(latest, np.inf)[near] - finishes
     squeezed = np.clip(LEAST_BEFORE - heard_before, 0, LEAST_BEFORE) + np.clip(
         LEAST_AFTER - heard_after, 0, LEAST_BEFORE
     )

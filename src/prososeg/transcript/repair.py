@@ -9,7 +9,7 @@ from itertools import accumulate, groupby, pairwise
 
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.transcript.pieces import RawWord, join_pieces, marks_word_starts
-from prososeg.transcript.records import Seconds, Word
+from prososeg.transcript.records import Seconds, Transcript, Word
 from prososeg.transcript.text import INNER_MARKS, ends_sentence, is_unspaced
 
 __all__ = ["MAX_HOURS", "MAX_WORDS", "RawWord", "join_pieces", "marks_word_starts", "repair"]
@@ -51,6 +51,15 @@ def refuse_too_many(count: int, source: str) -> None:
 def likely_length(text: str) -> Seconds:
     """How long a word may take to say, unhurried."""
     return 0.2 + sum(0.25 if c.isdigit() else 0.15 if is_unspaced(c) else 0.07 for c in text if c.isalnum())
+
+
+def has_guessed_ends(transcript: Transcript) -> bool:
+    """Whether most gaps are only what `likely_length` left over, as when a source gives start times alone."""
+    before_gaps = [
+        word for word, gap in zip(transcript.words, transcript.gaps.tolist(), strict=True) if gap > 0
+    ]
+    guessed = sum(abs(word.end - word.start - likely_length(word.text)) < 1e-5 for word in before_gaps)
+    return guessed > len(before_gaps) / 2
 
 
 def _checked(word: RawWord, source: str) -> RawWord:
