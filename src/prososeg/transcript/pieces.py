@@ -86,7 +86,8 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             continue
         spaced = spaced or written[0] in _BLANK
         if text.strip(_MARKS):
-            if words and not opening and _continues(words[-1], item, text, pieces and not spaced):
+            is_piece = not spaced and (pieces or (text[0].isdigit() and _is_in_decimal(words)))
+            if words and not opening and _continues(words[-1], item, text, is_piece):
                 words[-1] = _extended(words[-1], item, text)
             else:
                 if words and not spaced and not opening and text[0] in _TRAILING_MARKS and has_unspaced(text):
@@ -117,6 +118,16 @@ def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -
         return True  # a vowel sign or accent cannot start a word
     same_speaker = item.speaker is None or word.speaker is None or item.speaker == word.speaker
     return is_piece and same_speaker and space_between(word.text, text)
+
+
+def _is_in_decimal(words: Sequence[RawWord]) -> bool:
+    """Chinese and Japanese have their own full stop, so there a dot between digits is a decimal point."""
+    return (
+        len(words) > 1
+        and words[-1].text[-1] == "."
+        and words[-1].text[:-1].isdigit()
+        and has_unspaced(words[-2].text)
+    )
 
 
 def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
