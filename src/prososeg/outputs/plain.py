@@ -44,6 +44,8 @@ def _word_fields(word: Word, sentence: Sentence) -> dict[str, Any]:
         "end": _rounded(word.end),
         "boundary_probability": _rounded(word.boundary_probability or 0.0),
     }
+    if word.confidence is not None:  # read back, it still marks the punctuation as a recogniser's
+        fields["confidence"] = _rounded(word.confidence)
     return fields if word.speaker == sentence.speaker else fields | {"speaker": word.speaker}
 
 
