@@ -21,6 +21,7 @@ from prososeg.transcript import Word
         ("你 有 iPhone", True, "你有iPhone？"),
         ("هل تمطر", True, "هل تمطر؟"),
         ("إنها تمطر،", False, "إنها تمطر."),
+        ("τι κάνεις;", False, "Τι κάνεις;"),
         ("ฝน ตก", False, "ฝนตก"),
         ("идёт дождь", False, "Идёт дождь."),
     ],

@@ -27,6 +27,8 @@ def test_words_join_as_their_script_demands(words, text):
         ("home.", "Then", True),
         ("home.", "then", True),
         ("home,", "Then", False),
+        ("σήμερα;", "Είμαι", True),
+        ("déjà;", "Puis", False),
         ("Dr.", "Lee", False),
         ("3.5", "Then", False),
         ("J.", "Smith", False),

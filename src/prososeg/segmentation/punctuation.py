@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Sentence
-from prososeg.transcript.text import HAN, INNER_MARKS, KANA, SENTENCE_MARKS
+from prososeg.transcript.text import GREEK_QUESTION, HAN, INNER_MARKS, KANA, SENTENCE_MARKS
 
 # The full stop and question mark of a script, by the first word of its letters' Unicode names.
 # Thai has no full stop.
@@ -18,7 +18,7 @@ _MARKS: dict[str, Sequence[str]] = {
 }  # fmt: skip
 _LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟"}
 _CLOSING = re.compile(rf"(.*?)([{INNER_MARKS}]*)([\"'”’»」』]*)([{INNER_MARKS}]*)", re.DOTALL)
-_CLOSED = re.compile(rf"[{SENTENCE_MARKS}\u037e][\W_]*$")
+_CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{GREEK_QUESTION})[\W_]*$")
 
 
 def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> Sentence:

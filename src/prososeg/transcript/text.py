@@ -16,6 +16,8 @@ OPENERS = "([{“‘«‹„‚¿¡（［｛「『【《〈〔"
 CLOSERS = ")]}”’»›）］｝」』】》〉〕"
 DASHES = "-‐‑–—―"
 INNER_MARKS = ",;:，、；：،؛"
+GREEK_QUESTION = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e)"
+"""A regular expression: after a Greek letter, a semicolon is the question mark."""
 _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # German closes quotes with “ and «
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -33,6 +35,10 @@ _TITLE = re.compile(
 _SHORTENED = re.compile(
     r"etc|inc|ltd|co|corp|jr|sr|approx|ca|bzw|usw|no|nr|vol|fig|pp|jan|feb|aug|sept?|oct|nov|dec"
 )
+_PERHAPS_SHORTENED = re.compile(
+    r"st|gen|gov|sen|rep|col|maj|pres|ave|blvd|rd|dept|univ|bros|hr|fr|uds?|[^\W\d_i]|\d\d?"
+)
+_GREEK_QUESTION = re.compile(f"{GREEK_QUESTION}$")
 
 
 def is_unspaced(character: str) -> bool:
@@ -67,7 +73,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     """Whether a word's own punctuation ends a sentence, given the next word (None at the end)."""
     marked = text.rstrip(_AFTER_MARK)
     if not marked or marked[-1] not in SENTENCE_MARKS:
-        return False
+        return not marked.isascii() and _GREEK_QUESTION.search(marked) is not None
     letter = _LETTER.search(following or "")
     initial = letter.group() if letter else ""
     if marked.endswith(("...", "…")):
@@ -88,6 +94,21 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     if _SHORTENED.fullmatch(stem.lower()) or _DOTTED.fullmatch(stem):
         return not (initial.islower() or initial.isdigit())
     return not (stem.isdigit() and len(stem) < 3 and initial.islower())  # an ordinal
+
+
+def has_doubtful_dot(text: str) -> bool:
+    """Whether the word's dot may shorten it or make it an ordinal, and may also end a sentence."""
+    stem = text[:-1].lstrip(OPENERS + DASHES + "\"'")
+    if text[-1] != "." or has_unspaced(stem):
+        return False
+    name = stem.lower()
+    if stem == "ms" or _PERHAPS_SHORTENED.fullmatch(name):
+        return True
+    return (
+        name != "no"
+        and not _TITLE.fullmatch(name)
+        and bool(_SHORTENED.fullmatch(name) or _DOTTED.fullmatch(name))
+    )
 
 
 def split_sentences(text: str) -> list[str]:
