@@ -9,12 +9,12 @@ from prososeg.extraction.evidence.context import REACH, local_sum, nearest_marke
 from prososeg.extraction.evidence.timing import Evidence
 from prososeg.extraction.spans import Values, shifted
 from prososeg.transcript import Transcript
-from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_sentence
+from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_sentence, has_doubtful_dot
 
 OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
 """Words. A mark further off says nothing about whether this stretch is punctuated."""
-RECOGNISED_LEAD, WRITTEN_LEAD = 1.0, 12.0
+RECOGNISED_LEAD, WRITTEN_LEAD = 0.8, 12.0
 
 
 def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
@@ -31,7 +31,7 @@ def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
 def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     """`ending` is a first guess at each word's boundary probability, made without the punctuation."""
     texts, words = transcript.texts, np.arange(len(transcript.words))
-    stops = written_stops(transcript)
+    stops, sure = _possible_stops(transcript)
     marked = np.array([not text[-1].isalnum() for text in texts]) | stops
     commas = np.array([text.rstrip(CLOSERS + "\"'").endswith(tuple(INNER_MARKS)) for text in texts])
     capitals = np.array(
@@ -59,7 +59,17 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
         "words_stops_heard",
         np.where(local_sum(stops, FARTHEST, FARTHEST) > 0, usual(ending, stops, 0.7, 2), np.nan),
     )
-    yield "rule_punctuation", _deference(transcript, stops, marked, ending)
+    yield "rule_punctuation", np.where(stops & ~sure, 0, _deference(transcript, sure, marked, ending))
+
+
+def _possible_stops(transcript: Transcript) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
+    texts, stops = transcript.texts, written_stops(transcript)
+    doubtful = np.array([text[-1] == "." and has_doubtful_dot(text) for text in texts])
+    following = [*texts[1:], ""]
+    upper, lower = (np.array([test(text[:1]) for text in following]) for test in (str.isupper, str.islower))
+    is_cased = local_sum(stops & upper, REACH, REACH) >= local_sum(stops & lower, REACH, REACH)
+    return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
 
 
 def _deference(
