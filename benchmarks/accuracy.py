@@ -183,6 +183,20 @@ def print_stretches(recordings, form, model):
         )
 
 
+def print_turns(interviews, splits, model):
+    """The error with the turns that are found, against that with the reference turns."""
+    print("\n| Interviews | Words | Ends | Found turns | Reference turns | Difference |\n" + "|---" * 6 + "|")
+    for title, words in (("aligned", aligned), ("Whisper, bare", whisper_bare), ("Whisper", whisper)):
+        both = heard(words), heard(words, true_turns=True)
+        for chosen in [*([split] for split in splits), splits]:
+            recordings = [recording for recording in interviews if recording.split in chosen]
+            found, true = (score(recordings, form, by_model(model))["all"] for form in both)
+            print(
+                f"| {' and '.join(chosen)} | {title} | {sum(found, Counts()).boundaries} "
+                f"| {error(found):.1f} | {error(true):.1f} | {paired_difference(found, true)} |"
+            )
+
+
 def print_calibration(recordings, form, model):
     probabilities = np.concatenate([model.predict(form(r)).probabilities[:-1] for r in recordings])
     labels = np.concatenate([load_recording(r)[1][:-1] for r in recordings])
@@ -205,29 +219,22 @@ def blanked(transcript):
 
 
 def ablations(everything, model, work):
-    training = [recording for recording in everything if recording.split != "test"]
+    training = [recording for recording in everything if recording.split == "train"]
     table = trees.stored_evidence(work).filter(~pl.col("live"), pl.col("language") != "tl")
-    forest, threshold = trees.fit(table)
-    yield (
-        "Default, trained without Tagalog",
-        heard(aligned),
-        replace(model, forest=forest, threshold=threshold),
-    )
+    yield "Default, trained without Tagalog", heard(aligned), replace(model, forest=trees.fit(table))
 
     form = heard(aligned, change=blanked)
     frames = []
     for recording in training:
         columns = {name: values[:-1] for name, values in gather(form(recording), model.words).items()}
-        origin = {name: pl.lit(getattr(recording, name)) for name in ("language", "split")}
+        origin = {name: pl.lit(getattr(recording, name)) for name in trees.ORIGIN}
         frames.append(
             trees.frame([(columns, load_recording(recording)[1][:-1])], 0).with_columns(
                 form=pl.lit("aligned"), **origin
             )
         )
-    forest, threshold = trees.fit(
-        pl.concat(frames, how="diagonal"), lambda name: not name.startswith("words")
-    )
-    yield "Prosody alone", form, replace(model, forest=forest, threshold=threshold)
+    forest = trees.fit(pl.concat(frames, how="diagonal"), lambda name: not name.startswith("words"))
+    yield "Prosody alone", form, replace(model, forest=forest)
 
 
 def main():
@@ -266,6 +273,7 @@ def main():
                 form, best_on(dev, form, [by_words(model, p) for p in (0.3, 0.4, 0.5)])
             )
         rivals["Default, gaps closed"] = run(heard(words, change=conditions.gaps_closed), default)
+        rivals["Default, start times only"] = run(heard(words, change=conditions.starts_only), default)
         rivals["Default, 8 kHz"] = run(heard(words, 8000), default)
         rivals["Default, no audio"] = run(unheard(words), default)
         if words is aligned:
@@ -274,10 +282,6 @@ def main():
                 heard(words, change=conditions.in_characters), default
             )
             rivals["Default, the publisher's punctuation"] = run(heard(written), default)
-            interviews = paired_difference(
-                ours["en interview"], rivals["Default, reference turns"]["en interview"]
-            )
-            print(f"Interviews, found minus reference turns: {interviews}")
             for name, other_form, other in (
                 ablations(everything, model, arguments.ablations) if arguments.ablations else ()
             ):
@@ -288,6 +292,7 @@ def main():
             languages,
         )
     print_groups(columns)
+    print_turns([r for r in everything if r.speakers], dict.fromkeys(["dev", arguments.split]), model)
     print_stretches(recordings, heard(whisper), model)
     print_calibration(recordings, heard(aligned), model)
 

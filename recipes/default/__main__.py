@@ -12,7 +12,7 @@ from prososeg.inputs import read_manifest
 from prososeg.models import save_model
 from prososeg.models.default import DefaultModel
 from prososeg.models.store import SHIPPED
-from recipes.default.trees import evidence_table, fit
+from recipes.default.trees import THRESHOLD, evidence_table, fit
 from recipes.default.word_model import from_speech, from_text
 
 
@@ -29,10 +29,8 @@ def main() -> None:
     trained = from_text(arguments.shared / "text", arguments.work, arguments.tokens)
     words, held_out_words = from_speech(*trained, recordings, arguments.work)
     table = evidence_table(recordings, held_out_words, arguments.work)
-    model = DefaultModel(words, *fit(table.filter(~pl.col("live"))), *fit(table.filter("live")))
-    save_model(model, arguments.output, as_folder=True)
-    print(f"{len(model.forest.trees)} trees, threshold {model.threshold}")
-    print(f"{len(model.live_forest.trees)} live trees, threshold {model.live_threshold}")
+    offline, live = fit(table.filter(~pl.col("live"))), fit(table.filter("live"))
+    save_model(DefaultModel(words, offline, THRESHOLD, live, THRESHOLD), arguments.output, as_folder=True)
 
 
 main()

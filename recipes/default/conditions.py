@@ -9,6 +9,7 @@ import numpy as np
 from prososeg.audio import Contours, analyse, read_blocks
 from prososeg.files import StrPath
 from prososeg.transcript import Transcript, Word
+from prososeg.transcript.repair import RawWord, repair
 from prososeg.transcript.text import split_words
 
 _MARKS_AROUND = re.compile(r"^[\W_]+|(?<=\w)[^\w\u064b-\u0652]+$")
@@ -40,6 +41,12 @@ def gaps_closed(transcript: Transcript, share: float = 1.0) -> Transcript:
     inner = (ends[:-1] + share * (starts[1:] - ends[:-1])).tolist()
     edges = zip(transcript.words, [starts[0], *inner], [*inner, ends[-1]], strict=True)
     return with_words(transcript, [word._replace(start=start, end=end) for word, start, end in edges])
+
+
+def starts_only(transcript: Transcript) -> Transcript:
+    """Drop the end times, as YouTube's captions do, and guess them as any such file's are guessed."""
+    raw = [RawWord(word.text, word.start, None, word.speaker, word.confidence) for word in transcript.words]
+    return replace(transcript, words=repair(raw, transcript.source, pieces=False, warn=False))
 
 
 def words_only(transcript: Transcript) -> Transcript:

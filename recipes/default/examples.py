@@ -52,9 +52,10 @@ def forms(recording: Recording, recognised: Path, seed: int) -> Iterator[Example
     def any_of(*transcripts: Transcript) -> Transcript:
         chosen = transcripts[random.integers(len(transcripts))]
         chosen = conditions.words_only(chosen) if random.random() < 0.6 else chosen
-        return (
-            conditions.gaps_closed(chosen, random.choice([1, 1, 0.5, 0])) if random.random() < 0.3 else chosen
-        )
+        draw = random.random()
+        if draw < 0.25:
+            return conditions.gaps_closed(chosen, random.choice([1, 1, 0.5, 0]))
+        return conditions.starts_only(chosen) if draw < 0.4 else chosen
 
     heard_bare = conditions.bare(heard)
     yield example("aligned", aligned)
@@ -64,11 +65,14 @@ def forms(recording: Recording, recognised: Path, seed: int) -> Iterator[Example
     yield example(
         "no gaps", conditions.gaps_closed(plain if random.random() < 0.7 else heard_bare), turns=true_turns
     )
+    yield example("starts only", conditions.starts_only(plain if random.random() < 0.5 else heard_bare))
     rate, noise = ((8000, None), (8000, 20), (16000, 12))[random.integers(3)]
     poor = conditions.degraded(recording.audio, rate, noise, seed)
     yield example("poor audio", any_of(aligned, heard_bare, conditions.partly_bare(heard, random)), poor)
     yield example("partly punctuated", any_of(heard, conditions.partly_bare(heard, random)), turns=true_turns)
     written = resolve_words(recording.audio, any_of(aligned, heard_bare), transcript=recording.reference)
+    # Where the recogniser missed the last words, their guessed times may overrun the audio.
+    written = conditions.with_words(written, [word for word in written.words if word.start < clean.duration])
     written = conditions.words_only(
         written if random.random() < 0.5 else conditions.partly_bare(written, random)
     )

@@ -13,20 +13,23 @@ from prososeg.models.evidence import Columns, gather
 from prososeg.models.forest import Forest
 from prososeg.models.growing import Rows, grow
 from prososeg.models.words import WordModel
-from prososeg.odds import logistic
 from prososeg.progress import track
 from recipes.default.examples import LIVE_FORMS, forms, live_moments
 from recipes.default.recognition import recognised_file
 
 SETTINGS = {
-    "learning_rate": 0.06,
+    "learning_rate": 0.04,
     "num_leaves": 32,
     "min_data_in_leaf": 200,
     "feature_fraction": 0.2,
     "lambda_l2": 100,
     "extra_trees": True,
 }
-ROUNDS = 500
+ROUNDS = 400
+THRESHOLD = 0.55
+"""Chosen, like the settings above, by cross-validation over speakers. Dev alone has too few."""
+WORDS_WEIGHT = 0.7
+"""The trees start from this much of the word model's log-odds. Left to relearn them, they do worse."""
 FORM_WEIGHTS = {
     "aligned": 1.5,
     "recognised bare": 1.5,
@@ -35,9 +38,12 @@ FORM_WEIGHTS = {
     "punctuated": 0.5,
 }
 LANGUAGE_WEIGHTS = {"ar": 1.3, "zh": 2.0}
+BIAS_PRIOR = 3.0
+"""The precision of a Gaussian prior on a speaker's bias."""
 EASY_KEPT = 0.1
 """The share kept, with its weight made up, of the words that plainly end no sentence."""
-_NOT_FEATURES = ["rule_punctuation", "label", "weight", "form", "live", "id", "language", "split"]
+ORIGIN = ("id", "language", "genre", "speaker", "split")
+_NOT_FEATURES = ["rule_punctuation", "label", "weight", "form", "live", *ORIGIN]
 
 
 def evidence_table(
@@ -67,7 +73,7 @@ def _rows(recording: Recording, word_model: WordModel, recognised: Path) -> pl.D
             parts := list(live_moments(example, offline, word_model, 10 * seed + number))
         ):
             frames.append(frame(parts, seed).with_columns(form=pl.lit(example.form), live=True))
-    origin = {name: pl.lit(getattr(recording, name)) for name in ("id", "language", "split")}
+    origin = {name: pl.lit(getattr(recording, name)) for name in ORIGIN}
     return pl.concat(frames, how="diagonal").with_columns(**origin)
 
 
@@ -91,23 +97,37 @@ def frame(parts: Sequence[tuple[Columns, np.ndarray]], seed: int) -> pl.DataFram
     return pl.DataFrame(table | {"label": labels, "weight": np.where(easy, 1 / EASY_KEPT, 1.0)}).filter(kept)
 
 
-def fit(table: pl.DataFrame, keep: Callable[[str], bool] = lambda _: True) -> tuple[Forest, float]:
-    """Grow trees on train, over the columns that pass `keep`; choose rounds and threshold on dev."""
+def fit(table: pl.DataFrame, keep: Callable[[str], bool] = lambda _: True) -> Forest:
+    """Grow trees on the train split, over the columns that pass `keep`."""
+    table = table.filter(pl.col("split") == "train")
     names = [
         name
         for name in table.columns
         if name not in _NOT_FEATURES and keep(name) and table[name].null_count() < len(table)
     ]
+    weights = table["weight"] * table["form"].replace_strict(FORM_WEIGHTS, default=1.0)
+    weights *= table["language"].replace_strict(LANGUAGE_WEIGHTS, default=1.0)
+    base, start = {}, None
+    if "words_end" in names:
+        base = {"words_end": WORDS_WEIGHT}
+        start = WORDS_WEIGHT * table["words_end"].to_numpy() + speaker_biases(table)
+    rows = Rows(table.select(names).to_numpy(order="c"), table["label"].to_numpy(), weights.to_numpy(), start)
+    return Forest(names, grow(rows, SETTINGS, ROUNDS), base)
 
-    def rows(split: str) -> Rows:
-        part = table.filter(pl.col("split") == split)
-        weights = part["weight"] * part["form"].replace_strict(FORM_WEIGHTS, default=1.0)
-        weights *= part["language"].replace_strict(LANGUAGE_WEIGHTS, default=1.0)
-        return Rows(part.select(names).to_numpy(order="c"), part["label"].to_numpy(), weights.to_numpy())
 
-    dev = rows("dev")
-    forest = Forest(names, grow(rows("train"), SETTINGS, ROUNDS, dev))
-    probabilities = logistic(forest.log_odds(dev.table))
-    thresholds = np.arange(30, 71) / 100
-    errors = [dev.weights @ ((probabilities >= threshold) != dev.labels) for threshold in thresholds]
-    return forest, float(thresholds[4:-4][np.convolve(errors, np.ones(9), "valid").argmin()])
+def speaker_biases(table: pl.DataFrame) -> np.ndarray:
+    """For each row, the log-odds by which the word model misjudges its speaker more than others of the genre.
+
+    That is mostly how the speaker's book is punctuated. Were it not given to the trees, they would
+    learn to know the few speakers by their voices, and misjudge strangers who sound like them.
+    """
+    table = table.with_columns(bias=0.0)
+    counted = pl.col("weight") * pl.col("form").is_in(["aligned", "recognised bare"])
+    probability = 1 / (1 + (-pl.col("words_end") - pl.col("bias")).exp())
+    genre, bias = ["language", "genre"], pl.col("bias")
+    slope = (counted * (probability - pl.col("label"))).sum().over(*genre, "speaker")
+    curvature = (counted * probability * (1 - probability)).sum().over(*genre, "speaker")
+    for _ in range(6):  # Newton's method
+        table = table.with_columns(bias=bias - (slope + BIAS_PRIOR * bias) / (curvature + BIAS_PRIOR))
+    ends = counted * pl.col("label")
+    return table.select(bias - ((bias * ends).sum() / ends.sum()).over(genre)).to_series().to_numpy()

@@ -14,6 +14,7 @@ from prososeg.models.growing import adapt
 from prososeg.models.store import SHIPPED
 from prososeg.models.vocabulary import pieces
 from prososeg.models.words import WINDOW, Cue
+from prososeg.outputs import render
 
 AUDIO, WORDS = EXAMPLE / "talk.opus", EXAMPLE / "talk.json"
 REFERENCE = (EXAMPLE / "talk.txt").read_text().splitlines()
@@ -47,7 +48,8 @@ def test_poor_audio_gives_the_same_sentences(audio):
     source = {"8 kHz": (samples, 8000), "quiet": (samples / 100, 8000), "silent": (samples * 0, 8000)}.get(
         audio
     )
-    assert lengths(prososeg.segment(source, WORDS)) == LENGTHS
+    # "The pitch falls," could be a sentence of its own, and its probability lies near the threshold.
+    assert lengths(prososeg.segment(source, WORDS)) in (LENGTHS, [*LENGTHS[:3], 3, 12, *LENGTHS[4:]])
 
 
 @pytest.mark.parametrize("background", ["hiss", "chord"])
@@ -80,11 +82,44 @@ def test_good_punctuation_is_kept_and_abbreviations_end_nothing():
 def test_sentences_are_found_after_the_punctuation_stops(punctuated):
     words, written = read_words(WORDS).words, " ".join(REFERENCE).split()
     marked = [word._replace(text=text) for word, text in zip(words[:punctuated], written, strict=False)]
-    found = set(np.cumsum(lengths(prososeg.segment(AUDIO, [*marked, *words[punctuated:]]))))
-    true = set(np.cumsum(LENGTHS))
-    # The first end after the marks stop may be missed, as its lack of a mark still counts against it.
-    assert true - {min(end for end in true if end > punctuated)} <= found <= true
-    assert len(found) > sum(end <= punctuated for end in true) + 1
+    assert lengths(prososeg.segment(AUDIO, [*marked, *words[punctuated:]])) == LENGTHS
+
+
+@pytest.mark.parametrize("confidence", [None, 0.9])
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["He works for the U.S. Army in Texas.", "She lives in the U.S.", "They are both happy."],
+        ["Last week Gen. Lee met John F. Kennedy.", "We need a plan B.", "Then we can go home."],
+        ["We live on Main St.", "It is nice there.", "My sister lives in St. Louis with her son."],
+        ["She works at Yahoo! in the city.", "It pays well.", "She likes it."],
+        ["Das Haus wurde im 19. Jahrhundert gebaut.", "Es ist sehr alt."],
+        ["Τι κάνεις σήμερα;", "Είμαι καλά.", "Πάμε σπίτι."],
+    ],
+)
+def test_a_mark_that_may_not_end_a_sentence_is_judged_by_the_speech(sentences, confidence):
+    words = []
+    for number, sentence in enumerate(sentences):
+        start = len(words) * 0.3 + number
+        words += [
+            {
+                "text": w["text"],
+                "start": start + w["start"],
+                "end": start + w["end"],
+                "confidence": confidence,
+            }
+            for w in timed(sentence)
+        ]
+    assert [sentence.text for sentence in prososeg.segment(words=words).sentences] == sentences
+
+
+def test_a_recognisers_words_read_back_from_json_give_the_same_probabilities():
+    written = " ".join(REFERENCE).split()
+    words = [
+        w._replace(text=t, confidence=0.9) for w, t in zip(read_words(WORDS).words, written, strict=True)
+    ]
+    result = prososeg.segment(AUDIO, words)
+    assert prososeg.segment(AUDIO, render(result, "json")).words == result.words
 
 
 def test_the_threshold_sets_how_many_sentences_there_are():

@@ -25,6 +25,15 @@ def test_each_test_is_credited_to_its_columns_group():
     assert Forest(["a", "b"], [tree]).contributions(table, [0, 1]).tolist() == [[-1, 0], [2, 3], [-1, 0]]
 
 
+def test_the_trees_correct_their_base_column():
+    tree = Tree([0, -1, -1], [0.0] * 3, [0] * 3, [1, 0, 0], [0.5, -1, 2])
+    forest, table = Forest(["a", "b"], [tree], {"b": 0.5}), np.array([[-1, 18], [1, -6]], np.float32)
+    assert forest.log_odds(table).tolist() == [8, -1]
+    assert forest.contributions(table, [0, 1]).tolist() == [[-1.5, 9], [1.5, -3]]
+    with pytest.raises(ValueError, match="base"):
+        Forest(["a"], [tree], {"b": 0.5})
+
+
 @pytest.mark.parametrize(("column", "child"), [(0, 0), (0, 2), (5, 1)])
 def test_a_tree_that_would_loop_or_read_out_of_bounds_is_refused(column, child):
     with pytest.raises(ValueError, match="outside"):

@@ -9,7 +9,7 @@ from prososeg.extraction.edges import Edges, given_edges, place_silences
 from prososeg.extraction.evidence.context import nearest_marked, usual
 from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pause_evidence, turn_evidence
 from prososeg.extraction.evidence.voice import voice_evidence
-from prososeg.extraction.evidence.writing import SENTENCE_END, writing_evidence
+from prososeg.extraction.evidence.writing import FARTHEST, SENTENCE_END, writing_evidence
 from prososeg.extraction.spans import Values, shifted
 from prososeg.models.words import Mark, WordModel, end_odds, pause_cues
 from prososeg.odds import logistic
@@ -58,7 +58,10 @@ def _columns(speech: Speech, silences: Silences | None, word_model: WordModel, f
 
 def sums_of(columns: Columns) -> Columns:
     """The strongest cues added up, which trees, testing one column at a time, are slow to learn."""
-    written = np.where(columns["words_written_mark"] == SENTENCE_END, 1, -columns["words_ends_written"])
+    # A missing stop speaks against an end only while the punctuation goes on.
+    is_enclosed = (columns["words_written_mark"] > 0) | (columns["words_until_mark"] < FARTHEST)
+    missing = -columns["words_ends_written"] * is_enclosed
+    written = np.where(columns["words_written_mark"] == SENTENCE_END, 1, missing)
     with_pause = columns["words_end"] + np.nan_to_num(columns["pause_over_usual_end_z"]).clip(-3, 1)
     return {
         "words_written": written,

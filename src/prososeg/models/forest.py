@@ -32,8 +32,12 @@ class Tree(msgspec.Struct, array_like=True):
 class Forest(msgspec.Struct, dict=True):
     names: list[str]
     trees: list[Tree]
+    base: dict[str, float] = {}
+    """The trees correct the sum of these columns, each times its weight. None of them is ever missing."""
 
     def __post_init__(self) -> None:
+        if not self.base.keys() <= set(self.names):
+            raise ValueError("the trees' base is not among their columns")
         columns, _, missing, children, _, roots = self._nodes
         sizes = np.diff(roots, append=len(columns))
         in_order = (children > np.arange(len(columns))) & (children + 1 < np.repeat(roots + sizes, sizes))
@@ -64,8 +68,11 @@ class Forest(msgspec.Struct, dict=True):
         return np.array([columns.get(name, absent) for name in self.names], np.float32).T.copy()
 
     def contributions(self, table: NDArray[np.float32], groups: Sequence[int]) -> NDArray[np.float64]:
-        """What the tests of each group of columns add to each row's log-odds, shape (rows, groups)."""
+        """What each group of columns adds to each row's log-odds, shape (rows, groups)."""
         totals = np.zeros((len(table), max(groups) + 1))
+        for name, weight in self.base.items():
+            column = self.names.index(name)
+            totals[:, groups[column]] += weight * table[:, column].astype(np.float64)
         numbers = np.array(groups)
         blocks = [slice(first, first + _ROWS_AT_ONCE) for first in range(0, len(table), _ROWS_AT_ONCE)]
         list(map_on_cores(lambda rows: _descend(table[rows], numbers, *self._nodes, totals[rows]), blocks))

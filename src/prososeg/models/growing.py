@@ -86,6 +86,5 @@ def adapt(base: Model, train: Labelled, dev: Labelled) -> DefaultModel:
             table, np.concatenate([labels[:-1] for _, labels in recordings]), start=forest.log_odds(table)
         )
 
-    return replace(
-        base, forest=Forest(forest.names, forest.trees + grow(rows(train), ADAPTING, 500, rows(dev)))
-    )
+    trees = forest.trees + grow(rows(train), ADAPTING, 500, rows(dev))
+    return replace(base, forest=Forest(forest.names, trees, forest.base))
