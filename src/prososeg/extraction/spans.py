@@ -24,9 +24,9 @@ class Spans(NamedTuple):
 
 def summarise(values: NDArray[np.float32], firsts: NDArray[np.int64], stops: NDArray[np.int64]) -> Spans:
     """Summarise `values[first:stop]` for each span. Spans may overlap or reach outside the contour."""
-    table = np.full((len(Spans._fields), len(firsts)), np.nan)
+    table = np.empty((len(Spans._fields), len(firsts)))
     _summarise(values, firsts, stops, table)
-    return Spans(*table)
+    return Spans(table[0], table[1], table[2], table[3], table[4], table[5])  # quicker than unpacking
 
 
 def shifted(values: NDArray[np.generic], by: int) -> Values:
@@ -71,7 +71,7 @@ def _summarise(
                 lowest = last if last < lowest else lowest
                 total += last
                 known += 1
-        table[5, span] = known
-        if known:
-            table[0, span], table[1, span], table[2, span] = highest, lowest, total / known
-            table[3, span], table[4, span] = first, last
+        table[0, span], table[1, span], table[2, span] = highest, lowest, total / (known if known else 1)
+        table[3, span], table[4, span], table[5, span] = first, last, known
+        for row in range(0 if known else 5):
+            table[row, span] = np.nan

@@ -75,7 +75,12 @@ class Forest(msgspec.Struct, dict=True):
             totals[:, groups[column]] += weight * table[:, column].astype(np.float64)
         numbers = np.array(groups)
         blocks = [slice(first, first + _ROWS_AT_ONCE) for first in range(0, len(table), _ROWS_AT_ONCE)]
-        list(map_on_cores(lambda rows: _descend(table[rows], numbers, *self._nodes, totals[rows]), blocks))
+
+        def judge(block: slice) -> None:
+            rows, nodes = np.empty((2, _ROWS_AT_ONCE), np.int64)
+            _descend(table[block], numbers, *self._nodes, rows, nodes, totals[block])
+
+        list(map_on_cores(judge, blocks))
         return totals
 
     def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
@@ -93,13 +98,22 @@ def _descend(
     children: NDArray[np.int64],
     values: NDArray[np.float64],
     roots: NDArray[np.int64],
+    rows: NDArray[np.int64],
+    nodes: NDArray[np.int64],
     totals: NDArray[np.float64],
 ) -> None:
+    """All the rows go down a tree a step at a time, so that no branch waits on a row's own test."""
     for root in roots:
-        for row in range(len(table)):
-            node = root
-            while columns[node] >= 0:
+        count = len(table) if columns[root] >= 0 else 0
+        for row in range(count):
+            rows[row], nodes[row] = row, root
+        while count:
+            going_on = 0
+            for place in range(count):
+                row, node = rows[place], nodes[place]
                 value = table[row, columns[node]]
-                child = children[node] + (missing[node] if value != value else value > thresholds[node])
+                child = children[node] + (value > thresholds[node]) + (value != value) * missing[node]
                 totals[row, groups[columns[node]]] += values[child] - values[node]
-                node = child
+                rows[going_on], nodes[going_on] = row, child
+                going_on += columns[child] >= 0
+            count = going_on

@@ -12,7 +12,9 @@ REACH = 150
 
 def local_sum(values: Values, before: int, after: int) -> Values:
     """The sum over each word, `before` words before it and `after` words after."""
-    totals = np.concatenate([np.zeros(before + 1), np.cumsum(values), np.full(after, values.sum())])
+    totals = np.zeros(before + 1 + len(values) + after)
+    totals[before + 1 : before + 1 + len(values)] = values
+    totals = totals.cumsum()
     return totals[before + after + 1 :] - totals[: len(values)]
 
 

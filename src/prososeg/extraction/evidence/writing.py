@@ -66,9 +66,9 @@ def _possible_stops(transcript: Transcript) -> tuple[NDArray[np.bool_], NDArray[
     """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
     doubtful = np.array([text[-1] == "." and has_doubtful_dot(text) for text in texts])
-    following = [*texts[1:], ""]
-    upper, lower = (np.array([test(text[:1]) for text in following]) for test in (str.isupper, str.islower))
-    is_cased = local_sum(stops & upper, REACH, REACH) >= local_sum(stops & lower, REACH, REACH)
+    initials = np.array([*texts[1:], ""], "U1")
+    upper, lower = np.char.isupper(initials), np.char.islower(initials)
+    is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
     return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
 
 
