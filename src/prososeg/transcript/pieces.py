@@ -77,7 +77,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
         pieces = marks_word_starts(items)
     words: list[RawWord] = []
     opening = ""  # marks that wait for the next word
-    spaced = quoted = False
+    spaced = quoted = after_dot = False
     for item in items:
         written = _SPECIAL_TOKEN.sub("", item.text) if "|" in item.text or "_" in item.text else item.text
         text = written.strip(_BLANK)
@@ -86,7 +86,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             continue
         spaced = spaced or written[0] in _BLANK
         if text.strip(_MARKS):
-            is_piece = not spaced and (pieces or (text[0].isdigit() and _is_in_decimal(words)))
+            is_piece = not spaced and (pieces or (after_dot and text[0].isdigit() and _is_in_decimal(words)))
             if words and not opening and _continues(words[-1], item, text, is_piece):
                 words[-1] = _extended(words[-1], item, text)
             else:
@@ -107,7 +107,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             )
             words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
         quoted ^= written.count('"') % 2 == 1
-        spaced = written[-1] in _BLANK
+        spaced, after_dot = written[-1] in _BLANK, written == "."
     if opening and words:
         words[-1] = words[-1]._replace(text=words[-1].text + opening)
     return [word for word in words if not _NON_SPEECH.fullmatch(word.text)]
@@ -121,13 +121,8 @@ def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -
 
 
 def _is_in_decimal(words: Sequence[RawWord]) -> bool:
-    """Chinese and Japanese have their own full stop, so there a dot between digits is a decimal point."""
-    return (
-        len(words) > 1
-        and words[-1].text[-1] == "."
-        and words[-1].text[:-1].isdigit()
-        and has_unspaced(words[-2].text)
-    )
+    """Chinese and Japanese have their own full stop, so there a loose dot amid digits is a decimal point."""
+    return len(words) > 1 and words[-1].text[:-1].isdigit() and has_unspaced(words[-2].text)
 
 
 def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
