@@ -71,7 +71,10 @@ def _summarise(
                 lowest = last if last < lowest else lowest
                 total += last
                 known += 1
-        table[0, span], table[1, span], table[2, span] = highest, lowest, total / (known if known else 1)
-        table[3, span], table[4, span], table[5, span] = first, last, known
-        for row in range(0 if known else 5):
-            table[row, span] = np.nan
+        table[5, span] = known
+        if known:
+            table[0, span], table[1, span], table[2, span] = highest, lowest, total / known
+            table[3, span], table[4, span] = first, last
+        else:
+            for row in range(5):
+                table[row, span] = np.nan

@@ -91,8 +91,7 @@ class Stream:
         if words is not None:
             self._arrivals.add(words, self._audio.time if self._audio else 0.0)
             if self._decided > len(self._arrivals.waiting):  # a word turned out to be a label
-                self._decided -= 1
-                self._past.pop()
+                self._undo_last_decision()
         if self._audio:
             self._audio.add(b"" if samples is None else samples)
             return [sentence for now in self._audio.steps() for sentence in self._decide(now)]
@@ -105,9 +104,12 @@ class Stream:
             self._audio.finish()
         self._is_flushed = True
         if self._decided and self._decided == len(self._arrivals.waiting):
-            self._decided -= 1  # the last word was judged to end nothing, but no other will come
-            self._past.pop()
+            self._undo_last_decision()  # the last word was judged to end nothing, but no other will come
         return self._decide(math.inf)
+
+    def _undo_last_decision(self) -> None:
+        self._decided -= 1
+        self._past.pop()
 
     def _decide(self, now: Seconds) -> list[Sentence]:
         waiting = self._arrivals.waiting

@@ -12,6 +12,7 @@ from prososeg.audio import Contours
 from prososeg.errors import ProsoSegError, ProsoSegWarning
 from prososeg.speakers.finding import find_speakers
 from prososeg.transcript import Interval, Transcript, Word
+from prososeg.transcript.repair import ROUNDING
 from prososeg.transcript.text import ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
@@ -99,7 +100,7 @@ def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
         if speakers[index - 1] == speakers[index + 1] != speakers[index]:
             before, word, after = words[index - 1 : index + 2]
             gaps = word.start - before.end, after.start - word.end
-            is_simultaneous = min(gaps) < -0.05  # one voice overlaps itself only by rounding
+            is_simultaneous = min(gaps) < -ROUNDING  # one voice overlaps itself only by rounding
             is_sentence = ends_sentence(before.text, word.text) and ends_sentence(word.text, after.text)
             if min(gaps) < _TURN_PAUSE and not is_simultaneous and not is_sentence:
                 speakers[index] = speakers[index - 1]

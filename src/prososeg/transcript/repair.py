@@ -18,7 +18,7 @@ MAX_WORDS = 1_000_000
 MAX_HOURS = 48
 TOO_MANY_WORDS = f"has more than {MAX_WORDS:,} words, the limit; split the recording"
 _SHORTEST: Seconds = 0.001  # gives an instant a length without changing any pause
-_ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
+ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
 _JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
 
 
@@ -162,7 +162,7 @@ def _is_jitter(stretch: Sequence[Word], by_time: Sequence[Word]) -> bool:
         return False
     if len({word.speaker for word in stretch} - {None}) > 1:
         return False
-    collisions = sum(a.end - b.start > _ROUNDING or a.start == a.end for a, b in pairwise(by_time))
+    collisions = sum(a.end - b.start > ROUNDING or a.start == a.end for a, b in pairwise(by_time))
     return collisions >= (len(stretch) - 1) / 3
 
 
@@ -175,7 +175,7 @@ def _separated(words: list[Word], repairs: Counter[str]) -> list[Word]:
         if (earlier := last_of.get(word.speaker)) is not None and words[earlier].end > start:
             previous = words[earlier]
             start = max(start, round(previous.start + _SHORTEST, 6))
-            repairs["overlapping"] += previous.end - start > _ROUNDING
+            repairs["overlapping"] += previous.end - start > ROUNDING
             words[earlier] = previous._replace(end=start)
         if start != word.start or word.end <= start:
             words[index] = word._replace(start=start, end=max(word.end, round(start + _SHORTEST, 6)))

@@ -82,7 +82,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
         return False
     if marked[-1] != ".":
         return True
-    stem = marked[:-1].lstrip(OPENERS + DASHES + "\"'")
+    stem = _stem(marked)
     if _TITLE.fullmatch(stem.lower()):
         return False
     if following is None:
@@ -98,8 +98,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
 
 def has_doubtful_dot(text: str) -> bool:
     """Whether the word's dot may shorten it or make it an ordinal, and may also end a sentence."""
-    stem = text[:-1].lstrip(OPENERS + DASHES + "\"'")
-    if text[-1] != "." or has_unspaced(stem):
+    if text[-1] != "." or has_unspaced(stem := _stem(text)):
         return False
     name = stem.lower()
     if stem == "ms" or _PERHAPS_SHORTENED.fullmatch(name):
@@ -109,6 +108,11 @@ def has_doubtful_dot(text: str) -> bool:
         and not _TITLE.fullmatch(name)
         and bool(_SHORTENED.fullmatch(name) or _DOTTED.fullmatch(name))
     )
+
+
+def _stem(dotted: str) -> str:
+    """A word without its final dot and its opening marks."""
+    return dotted[:-1].lstrip(OPENERS + DASHES + "\"'")
 
 
 def split_sentences(text: str) -> list[str]:

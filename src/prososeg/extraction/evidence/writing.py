@@ -65,7 +65,7 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
 def _possible_stops(transcript: Transcript) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
-    doubtful = np.array([text[-1] == "." and has_doubtful_dot(text) for text in texts])
+    doubtful = np.array([has_doubtful_dot(text) for text in texts])
     initials = np.array([*texts[1:], ""], "U1")
     upper, lower = np.char.isupper(initials), np.char.islower(initials)
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
