@@ -11,6 +11,7 @@ from prososeg.audio import FRAME_STEP, Contours
 from prososeg.errors import InputError
 from prososeg.speakers import assign_speakers
 from prososeg.transcript import Interval, Transcript
+from prososeg.transcript.repair import fitted_into
 
 OVERRUN = 2.0
 """Seconds after the end of the audio within which a word may still start: recognisers overshoot."""
@@ -72,6 +73,7 @@ def prepare_speech(
     """Check that the words can belong to the audio, and give them their speakers."""
     if not transcript.words:
         raise InputError(transcript.source, "holds no words")
+    transcript = fitted_into(transcript, contours.duration) if contours else transcript
     if contours and transcript.starts[-1] > contours.duration + OVERRUN:
         raise InputError(
             transcript.source,

@@ -5,6 +5,7 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
 from prososeg.errors import InputError, ProsoSegWarning
@@ -19,6 +20,7 @@ MAX_HOURS = 48
 TOO_MANY_WORDS = f"has more than {MAX_WORDS:,} words, the limit; split the recording"
 _SHORTEST: Seconds = 0.001  # gives an instant a length without changing any pause
 ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
+_FASTEST = 3  # times the pace of `likely_length`
 _JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
 
 
@@ -58,8 +60,25 @@ def has_guessed_ends(transcript: Transcript) -> bool:
     before_gaps = [
         word for word, gap in zip(transcript.words, transcript.gaps.tolist(), strict=True) if gap > 0
     ]
-    guessed = sum(abs(word.end - word.start - likely_length(word.text)) < 1e-5 for word in before_gaps)
-    return guessed > len(before_gaps) / 2
+    return sum(map(_has_guessed_length, before_gaps)) > len(before_gaps) / 2
+
+
+def fitted_into(transcript: Transcript, duration: Seconds) -> Transcript:
+    """Hurry the last words, if their times were guessed and overrun the audio, as far as speech can be."""
+    words, first = transcript.words, len(transcript.words)
+    while (
+        first > 1 and _has_guessed_length(words[first - 1]) and words[first - 1].start == words[first - 2].end
+    ):
+        first -= 1
+    room, guessed = duration - words[first - 1].end, words[-1].end - words[first - 1].end
+    if not guessed / _FASTEST <= room < guessed:
+        return transcript
+    hurried = _placed([RawWord(*word[:5]) for word in words[first:]], words[first - 1], duration, None)
+    return replace(transcript, words=(*words[:first], *hurried))
+
+
+def _has_guessed_length(word: Word) -> bool:
+    return abs(word.end - word.start - likely_length(word.text)) < 1e-5
 
 
 def _checked(word: RawWord, source: str) -> RawWord:

@@ -1,0 +1,23 @@
+import pytest
+from scripted import EXAMPLE
+
+from prososeg.errors import InputError
+from prososeg.extraction import load_speech
+from prososeg.inputs import read_words
+
+AUDIO, TEXT = EXAMPLE / "talk.opus", EXAMPLE / "talk.txt"
+WORDS = read_words(EXAMPLE / "talk.json").words
+
+
+def test_last_words_that_the_recogniser_missed_are_fitted_into_the_audio():
+    speech = load_speech(AUDIO, WORDS[:-22], transcript=TEXT)
+    assert speech.transcript.texts == TEXT.read_text().split()
+    assert speech.transcript.ends[-1] == pytest.approx(speech.contours.duration)
+    assert (speech.transcript.ends[:-1] <= speech.transcript.starts[1:]).all()
+
+
+def test_a_text_that_goes_on_after_the_audio_is_refused(tmp_path):
+    longer = tmp_path / "longer.txt"
+    longer.write_text(TEXT.read_text() + "And here is much more that nobody said. " * 3)
+    with pytest.raises(InputError, match="cut short"):
+        load_speech(AUDIO, WORDS, transcript=longer)
