@@ -9,8 +9,13 @@ AUDIO, TEXT = EXAMPLE / "talk.opus", EXAMPLE / "talk.txt"
 WORDS = read_words(EXAMPLE / "talk.json").words
 
 
-def test_last_words_that_the_recogniser_missed_are_fitted_into_the_audio():
-    speech = load_speech(AUDIO, WORDS[:-22], transcript=TEXT)
+@pytest.mark.parametrize("last_word_at_the_end", [False, True])
+def test_last_words_that_the_recogniser_missed_are_fitted_into_the_audio(last_word_at_the_end):
+    heard = list(WORDS[:-22])
+    if last_word_at_the_end:
+        duration = load_speech(AUDIO, WORDS).contours.duration
+        heard.append(WORDS[-22]._replace(start=duration - 0.02, end=duration))
+    speech = load_speech(AUDIO, heard, transcript=TEXT)
     assert speech.transcript.texts == TEXT.read_text().split()
     assert speech.transcript.ends[-1] == pytest.approx(speech.contours.duration)
     assert (speech.transcript.ends[:-1] <= speech.transcript.starts[1:]).all()

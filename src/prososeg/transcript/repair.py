@@ -70,6 +70,8 @@ def fitted_into(transcript: Transcript, duration: Seconds) -> Transcript:
         first > 1 and _has_guessed_length(words[first - 1]) and words[first - 1].start == words[first - 2].end
     ):
         first -= 1
+    if 1 < first < len(words) and abs(duration - words[first - 1].start) < ROUNDING:
+        first -= 1  # a recogniser that stops early may put its own last word at the very end
     room, guessed = duration - words[first - 1].end, words[-1].end - words[first - 1].end
     if not guessed / _FASTEST <= room < guessed:
         return transcript
