@@ -22,7 +22,7 @@ from prososeg.inputs import read_manifest, read_reference, read_turns, read_word
 from prososeg.metrics import Counts, count_blocks, estimate, paired_difference
 from prososeg.models import load_model
 from prososeg.models.evidence import gather
-from prososeg.models.words import Cue, end_odds
+from prososeg.models.marks import Cue, end_odds
 from prososeg.odds import logistic
 from prososeg.study.corpus import each_recording, load_recording
 from prososeg.transcript.align import carry_boundaries

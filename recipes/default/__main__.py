@@ -12,22 +12,20 @@ from prososeg.inputs import read_manifest
 from prososeg.models import save_model
 from prososeg.models.default import DefaultModel
 from prososeg.models.store import SHIPPED
+from recipes.default import word_model
 from recipes.default.trees import THRESHOLD, evidence_table, fit
-from recipes.default.word_model import from_speech, from_text
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--work", type=Path, default=Path("build/default"), help="checkpoints and tables")
-    parser.add_argument("--tokens", type=int, default=11_000_000, help="how much text to train on")
     parser.add_argument("--output", type=Path, default=SHIPPED / "default", help="the model's folder")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
 
     recordings = [r for r in read_manifest(arguments.shared / "corpus/manifest.csv") if r.split != "test"]
-    trained = from_text(arguments.shared / "text", arguments.work, arguments.tokens)
-    words, held_out_words = from_speech(*trained, recordings, arguments.work)
+    words, held_out_words = word_model.build(arguments.shared / "text", recordings, arguments.work)
     table = evidence_table(recordings, held_out_words, arguments.work)
     offline, live = fit(table.filter(~pl.col("live"))), fit(table.filter("live"))
     save_model(DefaultModel(words, offline, THRESHOLD, live, THRESHOLD), arguments.output, as_folder=True)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import torch
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from recipes.default.network import HEADS, WordNetwork
+from recipes.default.network import HEADS, LEVELS, WIDTH, WordNetwork
 
 
 class Graph:
@@ -43,11 +44,18 @@ def export(network: WordNetwork) -> bytes:
         projected = add("MatMul", values, state[f"{part}.dense.weight"].T)
         return normalised(add("Add", projected, state[f"{part}.dense.bias"]), skipped, part)
 
-    tokens = add("Cast", add("Gather", network.tokens.cpu().numpy(), "tokens"), to=TensorProto.FLOAT)
-    tokens = add("Mul", tokens, add("Gather", network.token_scales.cpu().numpy(), "tokens"))
+    def halved(weights: np.ndarray) -> str:
+        return add("Cast", weights.astype(np.float16), to=TensorProto.FLOAT)
+
+    # A byte holds two of an embedding's codes, and is looked up in a table of all pairs of levels.
+    packed = 16 * network.token_codes[:, ::2] + network.token_codes[:, 1::2]
+    pairs = torch.cartesian_prod(LEVELS, LEVELS).numpy()
+    tokens = add("Gather", pairs, add("Cast", add("Gather", packed, "tokens"), to=TensorProto.INT32))
+    tokens = add("Reshape", tokens, np.array([1, -1, WIDTH]))
+    tokens = add("Mul", tokens, add("Gather", halved(network.token_scales), "tokens"))
     places = state["encoder.embeddings.position_embeddings.weight"]
     places = places + state["encoder.embeddings.token_type_embeddings.weight"][0]
-    context = add("Add", add("Gather", places, "positions"), add("Gather", state["cues"], "cues"))
+    context = add("Add", add("Gather", halved(places), "positions"), add("Gather", state["cues"], "cues"))
     states = normalised(tokens, context, "encoder.embeddings")
     for number in range(network.encoder.config.num_hidden_layers):
         layer = f"encoder.encoder.layer.{number}"
@@ -64,8 +72,8 @@ def export(network: WordNetwork) -> bytes:
             states, add("BiasGelu", widened, state[f"{layer}.intermediate.dense.bias"]), f"{layer}.output"
         )
     across = add("Transpose", states, perm=[0, 2, 1])
-    hidden = add("Relu", add("Conv", across, state["hidden.weight"], state["hidden.bias"], pads=[1, 1]))
-    marks = add("Conv", hidden, state["marks.weight"][..., None], state["marks.bias"])
+    hidden = add("Conv", across, halved(state["hidden.weight"]), state["hidden.bias"], pads=[1, 1])
+    marks = add("Conv", add("Relu", hidden), state["marks.weight"][..., None], state["marks.bias"])
     add("LogSoftmax", add("Transpose", marks, perm=[0, 2, 1]), name="marks")
 
     inputs = [
@@ -81,7 +89,7 @@ def export(network: WordNetwork) -> bytes:
         ir_version=8,
     )
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "words.onnx"
+        path = Path(folder) / "network.onnx"
         # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
         quantize_dynamic(
             model,

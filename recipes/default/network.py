@@ -10,10 +10,14 @@ from torch import nn
 from transformers import BertConfig, BertModel
 
 from prososeg.files import replacing
-from prososeg.models.words import WINDOW, Cue, Mark
+from prososeg.models.marks import Cue, Mark
+from prososeg.models.reader import WINDOW
 from recipes.default.windows import Label, Windows
 
 LAYERS, WIDTH, HEADS = 6, 384, 12
+_LEVELS = torch.tensor([0.128, 0.388, 0.657, 0.942, 1.256, 1.618, 2.069, 2.733])
+LEVELS = torch.cat([-_LEVELS.flip(0), _LEVELS])
+"""The sixteen values to which a standard normal is rounded with least error (Max 1960)."""
 _SAVE_EVERY = 120  # seconds
 
 
@@ -31,11 +35,11 @@ class Schedule:
 class WordNetwork(nn.Module):
     """The first layers of the pretrained encoder, and a classifier over each token and its neighbours.
 
-    The token embeddings stay as they were. Training them did not help, and this way languages without
-    training text stay in reach.
+    The token embeddings are rounded to four bits and not trained. Training them did not help, and this way
+    languages without training text stay in reach.
     """
 
-    def __init__(self, pretrained: dict[str, torch.Tensor]) -> None:
+    def __init__(self, pretrained: dict[str, torch.Tensor], embeddings: torch.Tensor) -> None:
         super().__init__()
         config = BertConfig(
             vocab_size=1,
@@ -46,23 +50,26 @@ class WordNetwork(nn.Module):
             max_position_embeddings=WINDOW,
             hidden_dropout_prob=0,
             attention_probs_dropout_prob=0,
+            attn_implementation="eager",
         )
         self.encoder = BertModel(config, add_pooling_layer=False)
         self.encoder.load_state_dict(pretrained, strict=False)
-        self.register_buffer("tokens", pretrained["tokens"], persistent=False)
-        self.register_buffer("token_scales", pretrained["token_scales"], persistent=False)
+        scales = embeddings.std(dim=1, keepdim=True).clamp(min=1e-4).half().float()
+        codes = torch.bucketize(embeddings / scales, (LEVELS[1:] + LEVELS[:-1]) / 2)
+        self.token_codes, self.token_scales = codes.byte().numpy(), scales.numpy()
+        self.register_buffer("tokens", LEVELS[codes] * scales, persistent=False)
         self.cues = nn.Parameter(torch.zeros(Cue.TURN_CHANGE + 1, WIDTH))
         self.hidden = nn.Conv1d(WIDTH, 128, kernel_size=3, padding=1)
         self.marks = nn.Linear(128, len(Mark))
 
     def forward(self, tokens: torch.Tensor, cues: torch.Tensor) -> torch.Tensor:
-        embedded = self.tokens[tokens] * self.token_scales[tokens] + nn.functional.embedding(cues, self.cues)
+        embedded = self.tokens[tokens] + nn.functional.embedding(cues, self.cues)
         states = self.encoder(inputs_embeds=embedded).last_hidden_state
         return self.marks(torch.relu(self.hidden(states.mT).mT))
 
 
 class Muon(torch.optim.Optimizer):
-    """Momentum made orthogonal by Newton-Schulz steps. PyTorch's own works in bfloat16, slow on most CPUs."""
+    """Momentum made orthogonal by Newton-Schulz steps. PyTorch's own insists on bfloat16."""
 
     def __init__(self, matrices: list[nn.Parameter], rate: float) -> None:
         super().__init__(matrices, {"lr": rate})
@@ -85,6 +92,8 @@ def train(network: WordNetwork, windows: Windows, schedule: Schedule, checkpoint
     """Make one pass over the windows, going on from `checkpoint` if it exists. It uses any GPU."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device).train()
+    # Where the processor has bfloat16, it is over twice as fast. Elsewhere it is far slower.
+    halved = torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
     random = np.random.default_rng(0)
     batches = [
         batch
@@ -103,14 +112,14 @@ def train(network: WordNetwork, windows: Windows, schedule: Schedule, checkpoint
             part.load_state_dict(state)
     for step in range(first_step, len(batches)):
         tokens, cues, labels = torch.from_numpy(batches[step]).to(device).long().unbind(1)
-        loss = _loss(network(tokens, cues), labels)
+        loss = _loss(halved(network)(tokens, cues).float(), labels)
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for optimiser, rate in zip(optimisers, rates, strict=True):
             optimiser.param_groups[0]["lr"] = rate * min(
                 (step + 1) / schedule.warm_up, 1 - step / len(batches)
             )
-            optimiser.step()
+            halved(optimiser.step)()
             optimiser.zero_grad()
         losses.append(loss.item())
         if time.monotonic() - saved_at > _SAVE_EVERY or step == len(batches) - 1:
@@ -126,7 +135,7 @@ def train(network: WordNetwork, windows: Windows, schedule: Schedule, checkpoint
 
 def _optimisers(network: WordNetwork, schedule: Schedule) -> list[torch.optim.Optimizer]:
     if schedule.muon_rate is None:
-        return [torch.optim.Adam(network.parameters(), schedule.rate)]
+        return [torch.optim.Adam(network.parameters(), schedule.rate, fused=True)]
     matrices = [weight for weight in network.encoder.encoder.parameters() if weight.ndim == 2]
     others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
     return [Muon(matrices, schedule.muon_rate), torch.optim.Adam(others, schedule.rate)]

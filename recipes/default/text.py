@@ -1,29 +1,17 @@
-"""Turn punctuated text into the word model's vocabulary and training windows."""
+"""Turn punctuated text into the word model's training windows."""
 
-import json
 import lzma
 import re
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from opencc import OpenCC
 
-from prososeg.models.vocabulary import Vocabulary, pieces
-from prososeg.models.words import Cue, Mark, pause_cues
+from prososeg.models.marks import Cue, Mark, pause_cues
+from prososeg.models.vocabulary import Vocabulary
 from prososeg.transcript.text import HAN, KANA
+from recipes.default.plans import Plan
 from recipes.default.windows import Label, Passage, Windows, cut_windows
 
-VOCABULARY_SIZE = 60_000
-
-# A file's share of the training tokens; files not named have OTHER_SHARE each.
-SHARES = {
-    "en/books": 18, "en/interviews": 8, "en/ami": 3, "en/icsi": 2.5, "en/sayit": 5, "en/sotu": 2.5,
-    "en/gum": 1, "ar/hindawi-stories": 17, "ar/wikipedia": 2.5, "zh/sayit-simplified": 4,
-    "zh/cmrc2018": 2.5, "zh/kdconv": 2, "zh/ntrex": 0.8, "de/bundestag": 1.5, "pt/bosque": 1.2,
-    "ja/realpersonachat": 1,
-}  # fmt: skip
-OTHER_SHARE = 0.45
 DIALOGUES = re.compile("ami|icsi|interviews|diabla|taskmaster|crosswoz|kdconv|realpersonachat")
 
 _LETTER = f"(?:[^\\W_{HAN}{KANA}]|[\u064b-\u0652\u0670])"
@@ -54,7 +42,8 @@ class Text:
     """One file as a stream of words, each with the mark after it."""
 
     def __init__(self, path: Path) -> None:
-        self.name = f"{path.parent.name}/{path.name.split('.')[0]}"
+        self.language = path.parent.name
+        self.name = f"{self.language}/{path.name.split('.')[0]}"
         self.words: list[str] = []
         marks, line_ends = [], []
         for line in lzma.decompress(path.read_bytes()).decode().splitlines():
@@ -71,34 +60,6 @@ class Text:
         _, types = np.unique([word.lower() for word in self.words], return_inverse=True)
         after_mark = np.bincount(types[1:], self.marks[:-1] > 0, types.max() + 1)
         self.next_opens_phrase = np.roll(((after_mark + 0.3) / (np.bincount(types) + 3))[types], -1)
-
-
-def build_vocabulary(tokenizer_file: Path, texts: list[Text]) -> tuple[Vocabulary, np.ndarray]:
-    """Keep the tokens that the texts use, then the commonest of all languages. Also return their old ids."""
-    entries = json.loads(tokenizer_file.read_bytes())["model"]["vocab"]
-    convert = OpenCC("t2s").convert
-    simplified = {c: convert(c) for c in map(chr, range(0x3400, 0xA000)) if convert(c) != c}
-    ids = [1, 3]  # padding, unknown
-    ids += [i for i, (token, _) in enumerate(entries) if i > 3 and _is_reachable(token, simplified)]
-    whole = Vocabulary([tuple(entries[i]) for i in ids], simplified)
-    uses = np.zeros(len(ids))
-    for text in texts:
-        counts = Counter(text.words)
-        weight = SHARES.get(text.name, OTHER_SHARE) / 100 / len(text.words)
-        for tokens, count in zip(whole.encode(counts), counts.values(), strict=True):
-            uses[tokens] += count * weight
-    worth = uses + 2 * np.exp([score for _, score in whole.entries])
-    worth[[len(token.lstrip("▁")) <= 1 for token, _ in whole.entries]] *= 30
-    worth[:2] = np.inf
-    kept = np.sort(np.argsort(-worth, kind="stable")[:VOCABULARY_SIZE])
-    entries = [(whole.entries[i][0], round(whole.entries[i][1], 2)) for i in kept]
-    return Vocabulary(entries, simplified), np.array(ids)[kept]
-
-
-def _is_reachable(token: str, simplified: dict[str, str]) -> bool:
-    if token in ("▁", "'"):
-        return True
-    return token not in simplified and pieces(token) in ([token], ["▁" + token])
 
 
 def simulate_cues(text: Text, span: slice, random: np.random.Generator) -> np.ndarray:
@@ -150,10 +111,10 @@ def as_recognised(text: Text, span: slice, random: np.random.Generator) -> list[
     return heard
 
 
-def text_windows(texts: list[Text], vocabulary: Vocabulary, tokens: int) -> Windows:
-    """About `tokens` tokens, each file giving its share."""
+def text_windows(texts: list[Text], vocabulary: Vocabulary, plan: Plan) -> Windows:
+    """About as many tokens as planned, not counting pauses, each file giving its share."""
     random = np.random.default_rng(0)
-    shares = np.array([SHARES.get(text.name, OTHER_SHARE) for text in texts])
+    shares = np.array([plan.share(text.name) for text in texts])
 
     def sampled(text: Text, budget: float) -> Passage:
         sample = vocabulary.encode(text.words[:5000])
@@ -167,4 +128,4 @@ def text_windows(texts: list[Text], vocabulary: Vocabulary, tokens: int) -> Wind
             for word in as_recognised(text, slice(part, part + size // 4), random)
         ]
 
-    return cut_windows(map(sampled, texts, tokens * shares / shares.sum()), vocabulary, random)
+    return cut_windows(map(sampled, texts, plan.text_tokens * shares / shares.sum()), vocabulary, random)

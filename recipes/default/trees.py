@@ -25,7 +25,7 @@ SETTINGS = {
     "lambda_l2": 100,
     "extra_trees": True,
 }
-ROUNDS = 400
+ROUNDS = 300
 THRESHOLD = 0.55
 """Chosen, like the settings above, by cross-validation over speakers. Dev alone has too few."""
 WORDS_WEIGHT = 0.7

@@ -5,8 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from prososeg.models.marks import Mark
+from prososeg.models.reader import LIVE_WINDOW, WINDOW, token_stream
 from prososeg.models.vocabulary import Vocabulary
-from prososeg.models.words import LIVE_WINDOW, WINDOW, Cue, Mark
 
 LENGTHS = (LIVE_WINDOW, 64, WINDOW)
 SHARES = (0.2, 0.3, 0.5)
@@ -31,11 +32,9 @@ def cut_windows(passages: Iterable[Passage], vocabulary: Vocabulary, random: np.
     windows: dict[int, list[np.ndarray]] = {length: [] for length in LENGTHS}
     for passage in passages:
         words, labels, cues = zip(*passage, strict=True)
-        encoded = vocabulary.encode(words)
-        last_tokens = np.cumsum([len(word) for word in encoded]) - 1
-        stream = np.full((3, last_tokens[-1] + 1), [[0], [Cue.INSIDE_WORD], [Label.NONE]], np.int32)
-        stream[0] = np.concatenate(encoded)
-        stream[1:, last_tokens] = cues, labels
+        tokens, token_cues, last_tokens = token_stream(vocabulary, words, np.array(cues))
+        stream = np.stack([tokens, token_cues, np.full(len(tokens), Label.NONE)], dtype=np.int32)
+        stream[2, last_tokens] = labels
         position = 0
         while position + (length := random.choice(LENGTHS, p=odds / odds.sum())) <= stream.shape[1]:
             windows[length].append(stream[:, position : position + length])

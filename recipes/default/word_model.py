@@ -1,33 +1,32 @@
-"""Building the word model: the pretrained encoder learns marks from text, and then ends from real speech."""
+"""Building the word model: each pretrained encoder learns marks from text, and then ends from real speech."""
 
 import copy
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 import numpy as np
-import safetensors.torch
-import torch
-from huggingface_hub import hf_hub_download
 
 from prososeg.audio.silence import find_silences
 from prososeg.extraction import prepare_speech
 from prososeg.extraction.edges import place_silences
 from prososeg.inputs import Recording, read_reference, read_words
+from prososeg.models.marks import pause_cues
+from prososeg.models.reader import Reader
 from prososeg.models.vocabulary import Vocabulary
-from prososeg.models.words import WINDOW, WordModel, pause_cues
+from prososeg.models.words import WordModel
 from prososeg.progress import track
 from prososeg.study.corpus import load_recording
 from prososeg.transcript.align import reference_boundaries
 from recipes.default.export import export
 from recipes.default.network import Schedule, WordNetwork, train
+from recipes.default.plans import ENGLISH, MULTILINGUAL, Plan
+from recipes.default.pretrained import pretrained
 from recipes.default.recognition import recognised_file
-from recipes.default.text import Text, build_vocabulary, text_windows
+from recipes.default.text import Text, text_windows
 from recipes.default.windows import Label, Passage, Windows, cut_windows
 
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ON_TEXT = Schedule(batch_tokens=6144, warm_up=60, rate=1e-3, muon_rate=7e-4)
 ON_SPEECH = Schedule(batch_tokens=2048, warm_up=8, rate=6e-5)
 REPLAYED_TOKENS = 40_000
 """Text mixed in with the speech, so that other languages and the marks are not forgotten."""
@@ -36,34 +35,45 @@ UNSEEN_LANGUAGE = "tl"
 """Kept from the word model, so that the trees learn what it is worth in a language that it never met."""
 
 
-def from_text(text_folder: Path, work: Path, tokens: int) -> tuple[WordNetwork, Vocabulary, Windows]:
-    """Train on about `tokens` tokens of text."""
-    texts = [Text(path) for path in sorted(text_folder.glob("*/*.txt.xz"))]
-    vocabulary, kept = build_vocabulary(Path(hf_hub_download(ENCODER, "tokenizer.json")), texts)
-    windows = text_windows(texts, vocabulary, tokens)
-    uses = sum(np.bincount(found[:, 0].ravel(), minlength=len(kept)) for found in windows.values())
-    vocabulary.seen = np.log1p(uses).round().astype(int).tolist()
-    torch.manual_seed(0)
-    return (
-        train(WordNetwork(_pretrained(kept)), windows, ON_TEXT, work / "text.checkpoint"),
-        vocabulary,
-        windows,
-    )
-
-
-def from_speech(
-    network: WordNetwork, vocabulary: Vocabulary, text: Windows, recordings: Sequence[Recording], work: Path
+def build(
+    text_folder: Path, recordings: Sequence[Recording], work: Path
 ) -> tuple[WordModel, Callable[[Recording], WordModel]]:
-    """Train on the speech. Return the word model, and for any recording a like one that has not seen it.
+    """Return the word model, and for any recording a like one that has not seen it.
 
     The trees must learn from the latter, or they would trust the word model too much.
     """
-    random = np.random.default_rng(0)
     training = [r for r in recordings if r.split == "train" and r.language != UNSEEN_LANGUAGE]
     passages = {recording: _passages(recording, work) for recording in track(training, "Reading speech")}
+    english, multilingual = (
+        from_speech(plan, *from_text(plan, text_folder, work), passages, work)
+        for plan in (ENGLISH, MULTILINGUAL)
+    )
+    models = list(map(WordModel, english, multilingual))
+    return models[FOLDS], lambda recording: models[_fold(recording) if recording in passages else FOLDS]
+
+
+def from_text(plan: Plan, text_folder: Path, work: Path) -> tuple[WordNetwork, Vocabulary, Windows]:
+    texts = [Text(path) for path in sorted(text_folder.glob(f"{plan.language or '*'}/*.txt.xz"))]
+    network, vocabulary = pretrained(plan, texts)
+    windows = text_windows(texts, vocabulary, plan)
+    uses = sum(np.bincount(found[:, 0].ravel(), minlength=len(network.tokens)) for found in windows.values())
+    vocabulary.seen = np.log1p(uses).round().astype(int).tolist()
+    return train(network, windows, plan.on_text, work / f"{plan.name}-text.checkpoint"), vocabulary, windows
+
+
+def from_speech(
+    plan: Plan,
+    network: WordNetwork,
+    vocabulary: Vocabulary,
+    text: Windows,
+    passages: dict[Recording, list[Passage]],
+    work: Path,
+) -> Iterator[Reader]:
+    """Yield a reader trained without each fold, and then one trained on all."""
+    random = np.random.default_rng(0)
+    training = [recording for recording in passages if random.random() < plan.speech[recording.language]]
     share = REPLAYED_TOKENS / sum(found[:, 0].size for found in text.values())
-    models = []
-    for held_out in range(FOLDS + 1):  # the last holds nothing out
+    for held_out in range(FOLDS + 1):
         kept = [recording for recording in training if _fold(recording) != held_out]
         rounds = zip(*(passages[kept[index]] for index in random.permutation(len(kept))), strict=True)
         windows = cut_windows(
@@ -73,9 +83,9 @@ def from_speech(
             n: np.concatenate([found, text[n][random.random(len(text[n])) < share]])
             for n, found in windows.items()
         }
-        tuned = train(copy.deepcopy(network), windows, ON_SPEECH, work / f"speech-{held_out}.checkpoint")
-        models.append(WordModel(export(tuned), msgspec.json.encode(vocabulary)))
-    return models[FOLDS], lambda recording: models[_fold(recording) if recording in passages else FOLDS]
+        checkpoint = work / f"{plan.name}-speech-{held_out}.checkpoint"
+        tuned = train(copy.deepcopy(network), windows, ON_SPEECH, checkpoint)
+        yield Reader(export(tuned), msgspec.json.encode(vocabulary))
 
 
 def _fold(recording: Recording) -> int:
@@ -99,13 +109,3 @@ def _passages(recording: Recording, work: Path) -> list[Passage]:
             cues = pause_cues(place_silences(speech, silences).pauses, turn_changes)
             passages.append(list(zip(speech.transcript.texts, labels, cues, strict=True)))
     return passages
-
-
-def _pretrained(kept: np.ndarray) -> dict[str, torch.Tensor]:
-    """The encoder's weights, with the kept tokens' embeddings already rounded to 8 bits."""
-    weights = safetensors.torch.load_file(hf_hub_download(ENCODER, "model.safetensors"))
-    embeddings = weights.pop("embeddings.word_embeddings.weight")[kept]
-    scales = embeddings.abs().amax(dim=1, keepdim=True) / 127
-    positions = "embeddings.position_embeddings.weight"
-    tokens = (embeddings / scales).round().to(torch.int8)
-    return weights | {positions: weights[positions][:WINDOW], "tokens": tokens, "token_scales": scales}

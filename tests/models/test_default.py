@@ -12,8 +12,6 @@ from prososeg.inputs import read_words
 from prososeg.models import load_model, save_model
 from prososeg.models.growing import adapt
 from prososeg.models.store import SHIPPED
-from prososeg.models.vocabulary import pieces
-from prososeg.models.words import WINDOW, Cue
 from prososeg.outputs import render
 
 AUDIO, WORDS = EXAMPLE / "talk.opus", EXAMPLE / "talk.json"
@@ -131,28 +129,6 @@ def test_one_word_is_one_sentence():
     assert [sentence.text for sentence in prososeg.segment(AUDIO, timed("this")).sentences] == ["this"]
 
 
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [("我们 的 时间", "我 們 的時 間"), ("ذَهَبَ الوَلَدُ", "ذهب الولد"), ("“Don’t go!”", "don't go")],
-)
-def test_spellings_of_the_same_speech_read_alike(first, second):
-    model = load_model().words
-    marks = [
-        model.marks(text.split(), np.full(len(text.split()), Cue.INSIDE_WORD))[-1] for text in (first, second)
-    ]
-    np.testing.assert_array_equal(*marks)
-
-
-def test_latin_words_inside_chinese_stay_whole():
-    assert pieces("用iPhone拍,") == ["用", "▁iphone", "拍"]
-
-
-@pytest.mark.parametrize("count", [1, WINDOW - 1, WINDOW, WINDOW + 1, 225, 400])
-def test_the_windows_leave_no_word_out(count):
-    marks = load_model().words.marks(["yes"] * count, np.full(count, Cue.UNKNOWN))
-    np.testing.assert_allclose(np.exp(marks).sum(axis=1), np.ones(count), atol=1e-4)
-
-
 def test_the_cues_add_up_to_the_log_odds():
     model, speech = load_model(), load_speech(AUDIO, WORDS)
     cues, probabilities = model.cues(speech), model.predict(speech).probabilities
@@ -171,9 +147,10 @@ def test_adapting_learns_another_convention_and_survives_saving(tmp_path):
 
 def test_a_damaged_network_gets_a_plain_message(tmp_path):
     with zipfile.ZipFile(tmp_path / "bad.model", "w") as archive:
-        for name in ("model.json", "vocabulary.json"):
-            archive.write(SHIPPED / "default" / name, name)
-        archive.writestr("words.onnx", b"not a network")
+        for path in (SHIPPED / "default").iterdir():
+            archive.writestr(
+                path.name, b"not a network" if path.name == "english.onnx" else path.read_bytes()
+            )
     with pytest.raises(prososeg.InputError, match=r"bad\.model: is not a prososeg model, or is damaged"):
         load_model(tmp_path / "bad.model")
 

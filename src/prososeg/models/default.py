@@ -13,8 +13,9 @@ from prososeg.audio import PitchRange
 from prososeg.extraction import CUES, Speech
 from prososeg.models.evidence import Columns, gather
 from prososeg.models.forest import Forest
+from prososeg.models.marks import Cue, end_odds
 from prososeg.models.store import Prediction
-from prososeg.models.words import NETWORK_FILE, VOCABULARY_FILE, Cue, WordModel, end_odds
+from prososeg.models.words import WordModel
 from prososeg.odds import logistic
 
 
@@ -62,7 +63,7 @@ class DefaultModel:
     @classmethod
     def from_parts(cls, data: dict[str, Any], read: Callable[[str], bytes]) -> "DefaultModel":
         return cls(
-            WordModel(read(NETWORK_FILE), read(VOCABULARY_FILE)),
+            WordModel.from_files(read),
             msgspec.convert(data["forest"], Forest),
             float(data["threshold"]),
             msgspec.convert(data["live_forest"], Forest),

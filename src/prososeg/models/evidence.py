@@ -11,7 +11,8 @@ from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pau
 from prososeg.extraction.evidence.voice import voice_evidence
 from prososeg.extraction.evidence.writing import FARTHEST, SENTENCE_END, writing_evidence
 from prososeg.extraction.spans import Values, shifted
-from prososeg.models.words import Mark, WordModel, end_odds, pause_cues
+from prososeg.models.marks import Mark, end_odds, pause_cues
+from prososeg.models.words import WordModel
 from prososeg.odds import logistic
 
 Columns = dict[str, NDArray]

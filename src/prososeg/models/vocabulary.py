@@ -10,6 +10,8 @@ import msgspec
 from prososeg.transcript.text import HAN, KANA
 
 UNKNOWN = 1
+PAUSE = 2
+"""The token that is read after a word where a pause or another speaker follows."""
 MAX_TOKENS_PER_WORD = 24
 _LONGEST_TOKEN = 16
 _UNKNOWN_SCORE = -30.0
@@ -33,6 +35,8 @@ class Vocabulary(msgspec.Struct, dict=True):
 
     entries: list[tuple[str, float]]
     simplified: dict[str, str]
+    apostrophe: str = "'"
+    """How one is spelled in the entries: for some encoders a new word starts after it."""
     seen: list[int] = []
     """For each entry, the rounded log of how often training met it."""
 
@@ -44,8 +48,11 @@ class Vocabulary(msgspec.Struct, dict=True):
         """Return each word's tokens: at least one, and the same whatever words surround it."""
         return list(map(self._encode_word, words))
 
+    def how_often_seen(self, token: str) -> int:
+        return self.seen[self._ids[token]] if token in self._ids else 0
+
     def _tokenise(self, word: str) -> list[int]:
-        spelled = (self.simplified.get(piece, piece) for piece in pieces(word))
+        spelled = (self.simplified.get(piece, piece).replace("'", self.apostrophe) for piece in pieces(word))
         tokens = [token for piece in spelled for token in self._likeliest(piece)]
         return tokens[-MAX_TOKENS_PER_WORD:] or [UNKNOWN]
 
