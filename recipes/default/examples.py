@@ -71,8 +71,6 @@ def forms(recording: Recording, recognised: Path, seed: int) -> Iterator[Example
     yield example("poor audio", any_of(aligned, heard_bare, conditions.partly_bare(heard, random)), poor)
     yield example("partly punctuated", any_of(heard, conditions.partly_bare(heard, random)), turns=true_turns)
     written = resolve_words(recording.audio, any_of(aligned, heard_bare), transcript=recording.reference)
-    # Where the recogniser missed the last words, their guessed times may overrun the audio.
-    written = conditions.with_words(written, [word for word in written.words if word.start < clean.duration])
     written = conditions.words_only(
         written if random.random() < 0.5 else conditions.partly_bare(written, random)
     )

@@ -9,12 +9,15 @@ AUDIO, TEXT = EXAMPLE / "talk.opus", EXAMPLE / "talk.txt"
 WORDS = read_words(EXAMPLE / "talk.json").words
 
 
+@pytest.mark.parametrize("without_gaps", [False, True])
 @pytest.mark.parametrize("last_word_at_the_end", [False, True])
-def test_last_words_that_the_recogniser_missed_are_fitted_into_the_audio(last_word_at_the_end):
-    heard = list(WORDS[:-22])
+def test_last_words_that_the_recogniser_missed_are_fitted_into_the_audio(last_word_at_the_end, without_gaps):
+    heard, duration = list(WORDS[:-22]), load_speech(AUDIO, WORDS).contours.duration
     if last_word_at_the_end:
-        duration = load_speech(AUDIO, WORDS).contours.duration
         heard.append(WORDS[-22]._replace(start=duration - 0.02, end=duration))
+    if without_gaps:
+        ends = [*(word.start for word in heard[1:]), duration]
+        heard = [word._replace(end=end) for word, end in zip(heard, ends, strict=True)]
     speech = load_speech(AUDIO, heard, transcript=TEXT)
     assert speech.transcript.texts == TEXT.read_text().split()
     assert speech.transcript.ends[-1] == pytest.approx(speech.contours.duration)

@@ -72,11 +72,18 @@ def fitted_into(transcript: Transcript, duration: Seconds) -> Transcript:
         first -= 1
     if 1 < first < len(words) and abs(duration - words[first - 1].start) < ROUNDING:
         first -= 1  # a recogniser that stops early may put its own last word at the very end
-    room, guessed = duration - words[first - 1].end, words[-1].end - words[first - 1].end
-    if not guessed / _FASTEST <= room < guessed:
+    heard = words[first - 1]
+    guessed = words[-1].end - heard.end
+    if not guessed or words[-1].end <= duration:
         return transcript
-    hurried = _placed([RawWord(*word[:5]) for word in words[first:]], words[first - 1], duration, None)
-    return replace(transcript, words=(*words[:first], *hurried))
+    # Timings without gaps stretch the last word heard over those that were missed.
+    heard = heard._replace(
+        end=min(heard.end, max(heard.start + likely_length(heard.text), duration - guessed))
+    )
+    if duration - heard.end < guessed / _FASTEST:
+        return transcript
+    hurried = _placed([RawWord(*word[:5]) for word in words[first:]], heard, duration, None)
+    return replace(transcript, words=(*words[: first - 1], heard, *hurried))
 
 
 def _has_guessed_length(word: Word) -> bool:
