@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 from itertools import pairwise
 from string import Template
@@ -37,8 +38,11 @@ def to_report(
         raise InputError(title, "the page needs audio")
     if contours.duration > _LONGEST_SECONDS:
         raise InputError(title, f"is too long for one page; the limit is {_LONGEST_SECONDS // 3600} hours")
-    sound, peaks = _sound_and_peaks(audio, channel)
-    cuts = find_cuts(speech.transcript, contours, _LISTENING_MARGIN)
+    with ThreadPoolExecutor(1) as pool:  # encoding takes as long as all the rest
+        encoding = pool.submit(_sound_and_peaks, audio, channel)
+        cuts = find_cuts(speech.transcript, contours, _LISTENING_MARGIN)
+        drawn = _pitch_data(contours.pitch, prosody(speech).stylised_pitch) | _word_data(speech, segmenter)
+    sound, peaks = encoding.result()
     data = {
         "duration": contours.duration,
         "step": FRAME_STEP,
@@ -47,8 +51,7 @@ def to_report(
         ),
         "soundStarts": _rounded(cuts.starts, 3),
         "soundEnds": _rounded(cuts.ends, 3),
-        **_pitch_data(contours.pitch, prosody(speech).stylised_pitch),
-        **_word_data(speech, segmenter),
+        **drawn,
     }
     return Template(_asset("page.html")).substitute(
         title=html.escape(title.encode(errors="replace").decode()),  # a file's name may not be UTF-8
