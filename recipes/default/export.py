@@ -3,77 +3,102 @@
 import tempfile
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
 
-from recipes.default.network import HEADS, LEVELS, WIDTH, WordNetwork
+from prososeg.models.reader import WINDOW
+from recipes.default.encoders import HEADS, WIDTH, Bert, ModernBert
+from recipes.default.network import LEVELS, WordNetwork
+
+_FUSED = ("Attention", "BiasGelu", "MultiHeadAttention", "QuickGelu", "RotaryEmbedding")
 
 
 class Graph:
-    """Collects nodes. An input is the name of an earlier result, or an array to store."""
+    """Collects nodes. An input is the name of an earlier result, or a tensor to store."""
 
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.weights: list[TensorProto] = []
 
-    def add(self, operator: str, *inputs: str | np.ndarray, name: str = "", **attributes: object) -> str:
+    def add(self, operator: str, *inputs: str | Tensor, name: str = "", **attributes: object) -> str:
         names = []
         for value in inputs:
-            if isinstance(value, np.ndarray):
-                self.weights.append(numpy_helper.from_array(value, f"w{len(self.weights)}"))
+            if isinstance(value, Tensor):
+                self.weights.append(
+                    numpy_helper.from_array(value.detach().cpu().numpy(), f"w{len(self.weights)}")
+                )
             names.append(value if isinstance(value, str) else self.weights[-1].name)
         name = name or f"n{len(self.nodes)}"
-        domain = "com.microsoft" if operator in ("Attention", "BiasGelu") else ""
+        domain = "com.microsoft" if operator in _FUSED else ""
         self.nodes.append(helper.make_node(operator, names, [name], name=name, domain=domain, **attributes))
         return name
+
+    def halved(self, weights: Tensor) -> str:
+        return self.add("Cast", weights.half(), to=TensorProto.FLOAT)
+
+    def normalised(self, states: str, norm: nn.LayerNorm) -> str:
+        return self.add("LayerNormalization", states, *norm.parameters(), epsilon=norm.eps)
+
+
+def _bert(graph: Graph, encoder: Bert, embedded: str) -> str:
+    add, embeddings = graph.add, encoder.embeddings
+
+    def residual(skipped: str, values: str, part: nn.Module) -> str:
+        projected = add("Add", add("MatMul", values, part.dense.weight.T), part.dense.bias)
+        return graph.normalised(add("Add", projected, skipped), part.LayerNorm)
+
+    places = graph.halved(embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0])
+    states = graph.normalised(add("Add", embedded, add("Gather", places, "positions")), embeddings.LayerNorm)
+    for layer in encoder.encoder.layer:
+        parts = [getattr(layer.attention.self, part) for part in ("query", "key", "value")]
+        weights, biases = torch.cat([part.weight for part in parts]), torch.cat([part.bias for part in parts])
+        attended = add("Attention", states, weights.T, biases, num_heads=HEADS)
+        states = residual(states, attended, layer.attention.output)
+        dense = layer.intermediate.dense
+        widened = add("BiasGelu", add("MatMul", states, dense.weight.T), dense.bias)
+        states = residual(states, widened, layer.output)
+    return states
+
+
+def _modern_bert(graph: Graph, encoder: ModernBert, embedded: str) -> str:
+    add = graph.add
+    states = add("Concat", encoder.start[None, None], embedded, axis=1)
+    states = graph.normalised(states, encoder.embeddings.norm)
+    places = add("Concat", torch.tensor([[0]]), add("Add", "positions", torch.tensor(1)), axis=1)
+    all_places = torch.arange(WINDOW + 1, device=encoder.start.device)[None]
+    for number, (layer, kind) in enumerate(zip(encoder.layers, encoder.config.layer_types, strict=True)):
+        inputs = graph.normalised(states, layer.attn_norm) if number else states
+        query, key, value = (add("MatMul", inputs, part.T) for part in layer.attn.Wqkv.weight.chunk(3))
+        tables = encoder.rotary_emb(encoder.start, all_places, kind)
+        cosines, sines = (graph.halved(table[0].chunk(2, dim=1)[0]) for table in tables)
+        query, key = (add("RotaryEmbedding", part, places, cosines, sines) for part in (query, key))
+        attended = add("MultiHeadAttention", query, key, value, num_heads=HEADS)
+        states = add("Add", states, add("MatMul", attended, layer.attn.Wo.weight.T))
+        inputs = graph.normalised(states, layer.mlp_norm)
+        gate, widened = (add("MatMul", inputs, part.T) for part in layer.mlp.Wi.weight.chunk(2))
+        gated = add("Mul", add("QuickGelu", gate, alpha=1.0), widened)  # with that alpha it is SiLU
+        states = add("Add", states, add("MatMul", gated, layer.mlp.Wo.weight.T))
+    states = add("Slice", states, *torch.tensor([[1], [WINDOW + 1], [1]]))  # all but the start token
+    return graph.normalised(states, encoder.final_norm)
 
 
 def export(network: WordNetwork) -> bytes:
     """The graph takes `tokens`, `cues` and `positions`, each (1, length), and gives log `marks`."""
-    state = {name: value.float().cpu().numpy() for name, value in network.state_dict().items()}
     add = (graph := Graph()).add
-
-    def normalised(first: str, second: str, norm: str) -> str:
-        scale, shift = state[f"{norm}.LayerNorm.weight"], state[f"{norm}.LayerNorm.bias"]
-        return add("LayerNormalization", add("Add", first, second), scale, shift, epsilon=1e-12)
-
-    def residual(skipped: str, values: str, part: str) -> str:
-        projected = add("MatMul", values, state[f"{part}.dense.weight"].T)
-        return normalised(add("Add", projected, state[f"{part}.dense.bias"]), skipped, part)
-
-    def halved(weights: np.ndarray) -> str:
-        return add("Cast", weights.astype(np.float16), to=TensorProto.FLOAT)
-
     # A byte holds two of an embedding's codes, and is looked up in a table of all pairs of levels.
-    packed = 16 * network.token_codes[:, ::2] + network.token_codes[:, 1::2]
-    pairs = torch.cartesian_prod(LEVELS, LEVELS).numpy()
+    packed = torch.tensor(16 * network.token_codes[:, ::2] + network.token_codes[:, 1::2])
+    pairs = torch.cartesian_prod(LEVELS, LEVELS)
     tokens = add("Gather", pairs, add("Cast", add("Gather", packed, "tokens"), to=TensorProto.INT32))
-    tokens = add("Reshape", tokens, np.array([1, -1, WIDTH]))
-    tokens = add("Mul", tokens, add("Gather", halved(network.token_scales), "tokens"))
-    places = state["encoder.embeddings.position_embeddings.weight"]
-    places = places + state["encoder.embeddings.token_type_embeddings.weight"][0]
-    context = add("Add", add("Gather", halved(places), "positions"), add("Gather", state["cues"], "cues"))
-    states = normalised(tokens, context, "encoder.embeddings")
-    for number in range(network.encoder.config.num_hidden_layers):
-        layer = f"encoder.encoder.layer.{number}"
-        weights, biases = (
-            np.concatenate(
-                [state[f"{layer}.attention.self.{part}.{kind}"] for part in ("query", "key", "value")]
-            )
-            for kind in ("weight", "bias")
-        )
-        attended = add("Attention", states, weights.T, biases, num_heads=HEADS)
-        states = residual(states, attended, f"{layer}.attention.output")
-        widened = add("MatMul", states, state[f"{layer}.intermediate.dense.weight"].T)
-        states = residual(
-            states, add("BiasGelu", widened, state[f"{layer}.intermediate.dense.bias"]), f"{layer}.output"
-        )
+    tokens = add("Reshape", tokens, torch.tensor([1, -1, WIDTH]))
+    tokens = add("Mul", tokens, add("Gather", graph.halved(torch.tensor(network.token_scales)), "tokens"))
+    embedded = add("Add", tokens, add("Gather", network.cues, "cues"))
+    states = (_bert if isinstance(network.encoder, Bert) else _modern_bert)(graph, network.encoder, embedded)
     across = add("Transpose", states, perm=[0, 2, 1])
-    hidden = add("Conv", across, halved(state["hidden.weight"]), state["hidden.bias"], pads=[1, 1])
-    marks = add("Conv", add("Relu", hidden), state["marks.weight"][..., None], state["marks.bias"])
+    hidden = add("Conv", across, graph.halved(network.hidden.weight), network.hidden.bias, pads=[1, 1])
+    marks = add("Conv", add("Relu", hidden), network.marks.weight[..., None], network.marks.bias)
     add("LogSoftmax", add("Transpose", marks, perm=[0, 2, 1]), name="marks")
 
     inputs = [
@@ -81,7 +106,7 @@ def export(network: WordNetwork) -> bytes:
         for n in ("tokens", "cues", "positions")
     ]
     output = helper.make_tensor_value_info(
-        "marks", TensorProto.FLOAT, [1, "length", len(state["marks.bias"])]
+        "marks", TensorProto.FLOAT, [1, "length", network.marks.out_features]
     )
     model = helper.make_model(
         helper.make_graph(graph.nodes, "words", inputs, [output], graph.weights),

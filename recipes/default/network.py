@@ -7,14 +7,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import nn
-from transformers import BertConfig, BertModel
 
 from prososeg.files import replacing
 from prososeg.models.marks import Cue, Mark
-from prososeg.models.reader import WINDOW
+from recipes.default.encoders import WIDTH, Encoder
 from recipes.default.windows import Label, Windows
 
-LAYERS, WIDTH, HEADS = 6, 384, 12
 _LEVELS = torch.tensor([0.128, 0.388, 0.657, 0.942, 1.256, 1.618, 2.069, 2.733])
 LEVELS = torch.cat([-_LEVELS.flip(0), _LEVELS])
 """The sixteen values to which a standard normal is rounded with least error (Max 1960)."""
@@ -33,27 +31,15 @@ class Schedule:
 
 
 class WordNetwork(nn.Module):
-    """The first layers of the pretrained encoder, and a classifier over each token and its neighbours.
+    """An encoder, and a classifier over each token and its neighbours.
 
     The token embeddings are rounded to four bits and not trained. Training them did not help, and this way
     languages without training text stay in reach.
     """
 
-    def __init__(self, pretrained: dict[str, torch.Tensor], embeddings: torch.Tensor) -> None:
+    def __init__(self, encoder: Encoder, embeddings: torch.Tensor) -> None:
         super().__init__()
-        config = BertConfig(
-            vocab_size=1,
-            hidden_size=WIDTH,
-            num_hidden_layers=LAYERS,
-            num_attention_heads=HEADS,
-            intermediate_size=4 * WIDTH,
-            max_position_embeddings=WINDOW,
-            hidden_dropout_prob=0,
-            attention_probs_dropout_prob=0,
-            attn_implementation="eager",
-        )
-        self.encoder = BertModel(config, add_pooling_layer=False)
-        self.encoder.load_state_dict(pretrained, strict=False)
+        self.encoder = encoder
         scales = embeddings.std(dim=1, keepdim=True).clamp(min=1e-4).half().float()
         codes = torch.bucketize(embeddings / scales, (LEVELS[1:] + LEVELS[:-1]) / 2)
         self.token_codes, self.token_scales = codes.byte().numpy(), scales.numpy()
@@ -62,9 +48,14 @@ class WordNetwork(nn.Module):
         self.hidden = nn.Conv1d(WIDTH, 128, kernel_size=3, padding=1)
         self.marks = nn.Linear(128, len(Mark))
 
+    @property
+    def matrices(self) -> list[nn.Parameter]:
+        """The encoder's own."""
+        return [part.weight for part in self.encoder.modules() if isinstance(part, nn.Linear)]
+
     def forward(self, tokens: torch.Tensor, cues: torch.Tensor) -> torch.Tensor:
         embedded = self.tokens[tokens] + nn.functional.embedding(cues, self.cues)
-        states = self.encoder(inputs_embeds=embedded).last_hidden_state
+        states = self.encoder(embedded)
         return self.marks(torch.relu(self.hidden(states.mT).mT))
 
 
@@ -133,10 +124,21 @@ def train(network: WordNetwork, windows: Windows, schedule: Schedule, checkpoint
     return network.eval()
 
 
+@torch.no_grad()
+def pull_back(network: WordNetwork, pretrained: WordNetwork, share: float) -> WordNetwork:
+    """Undo that share of training's change to the encoder's matrices (Wortsman et al. 2022).
+
+    Speech is unlike the training texts, and is read better so, above all in other languages.
+    """
+    for matrix, original in zip(network.matrices, pretrained.matrices, strict=True):
+        matrix.lerp_(original.to(matrix.device), share)
+    return network
+
+
 def _optimisers(network: WordNetwork, schedule: Schedule) -> list[torch.optim.Optimizer]:
     if schedule.muon_rate is None:
         return [torch.optim.Adam(network.parameters(), schedule.rate, fused=True)]
-    matrices = [weight for weight in network.encoder.encoder.parameters() if weight.ndim == 2]
+    matrices = network.matrices
     others = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
     return [Muon(matrices, schedule.muon_rate), torch.optim.Adam(others, schedule.rate)]
 

@@ -26,7 +26,7 @@ SETTINGS = {
     "extra_trees": True,
 }
 ROUNDS = 300
-THRESHOLD = 0.55
+THRESHOLD = 0.5
 """Chosen, like the settings above, by cross-validation over speakers. Dev alone has too few."""
 WORDS_WEIGHT = 0.7
 """The trees start from this much of the word model's log-odds. Left to relearn them, they do worse."""

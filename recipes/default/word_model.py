@@ -20,7 +20,7 @@ from prososeg.progress import track
 from prososeg.study.corpus import load_recording
 from prososeg.transcript.align import reference_boundaries
 from recipes.default.export import export
-from recipes.default.network import Schedule, WordNetwork, train
+from recipes.default.network import Schedule, WordNetwork, pull_back, train
 from recipes.default.plans import ENGLISH, MULTILINGUAL, Plan
 from recipes.default.pretrained import pretrained
 from recipes.default.recognition import recognised_file
@@ -58,7 +58,8 @@ def from_text(plan: Plan, text_folder: Path, work: Path) -> tuple[WordNetwork, V
     windows = text_windows(texts, vocabulary, plan)
     uses = sum(np.bincount(found[:, 0].ravel(), minlength=len(network.tokens)) for found in windows.values())
     vocabulary.seen = np.log1p(uses).round().astype(int).tolist()
-    return train(network, windows, plan.on_text, work / f"{plan.name}-text.checkpoint"), vocabulary, windows
+    trained = train(copy.deepcopy(network), windows, plan.on_text, work / f"{plan.name}-text.checkpoint")
+    return pull_back(trained, network, plan.pulled_back), vocabulary, windows
 
 
 def from_speech(

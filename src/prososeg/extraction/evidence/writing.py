@@ -14,7 +14,7 @@ from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_sentence, has_do
 OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
 """Words. A mark further off says nothing about whether this stretch is punctuated."""
-RECOGNISED_LEAD, WRITTEN_LEAD = 0.8, 12.0
+RECOGNISED_LEAD, WRITTEN_LEAD = 0.6, 12.0
 
 
 def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
