@@ -4,7 +4,7 @@ import base64
 import html
 import io
 import json
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from importlib import resources
 from itertools import pairwise
 from string import Template
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP, AudioSource, read_blocks
+from prososeg.cores import map_on_cores
 from prososeg.errors import InputError
 from prososeg.extraction import CUES, Speech, prosody
 from prososeg.outputs.cuts import find_cuts
@@ -38,11 +39,12 @@ def to_report(
         raise InputError(title, "the page needs audio")
     if contours.duration > _LONGEST_SECONDS:
         raise InputError(title, f"is too long for one page; the limit is {_LONGEST_SECONDS // 3600} hours")
-    with ThreadPoolExecutor(1) as pool:  # encoding takes as long as all the rest
-        encoding = pool.submit(_sound_and_peaks, audio, channel)
-        cuts = find_cuts(speech.transcript, contours, _LISTENING_MARGIN)
-        drawn = _pitch_data(contours.pitch, prosody(speech).stylised_pitch) | _word_data(speech, segmenter)
-    sound, peaks = encoding.result()
+    jobs: list[Callable[[], Any]] = [  # encoding the sound takes as long as all the rest
+        lambda: _sound_and_peaks(audio, channel),
+        lambda: _pitch_data(contours.pitch, prosody(speech).stylised_pitch) | _word_data(speech, segmenter),
+    ]
+    (sound, peaks), drawn = map_on_cores(lambda job: job(), jobs)
+    cuts = find_cuts(speech.transcript, contours, _LISTENING_MARGIN)
     data = {
         "duration": contours.duration,
         "step": FRAME_STEP,
