@@ -21,6 +21,7 @@ from prososeg.extraction.evidence.writing import written_stops
 from prososeg.inputs import read_manifest, read_reference, read_turns, read_words, resolve_words
 from prososeg.metrics import Counts, count_blocks, estimate, paired_difference
 from prososeg.models import load_model
+from prososeg.models.anchor import Anchor
 from prososeg.models.evidence import gather
 from prososeg.models.marks import Cue, end_odds
 from prososeg.odds import logistic
@@ -219,6 +220,7 @@ def blanked(transcript):
 
 
 def ablations(everything, model, work):
+    yield "Default, no anchor", heard(aligned), replace(model, anchor=Anchor(0, 0))
     training = [recording for recording in everything if recording.split == "train"]
     table = trees.stored_evidence(work).filter(~pl.col("live"), pl.col("language") != "tl")
     yield "Default, trained without Tagalog", heard(aligned), replace(model, forest=trees.fit(table))
@@ -234,7 +236,7 @@ def ablations(everything, model, work):
             )
         )
     forest = trees.fit(pl.concat(frames, how="diagonal"), lambda name: not name.startswith("words"))
-    yield "Prosody alone", form, replace(model, forest=forest)
+    yield "Prosody alone", form, replace(model, forest=forest, anchor=Anchor(0, 0))
 
 
 def main():

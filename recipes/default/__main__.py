@@ -13,7 +13,7 @@ from prososeg.models import save_model
 from prososeg.models.default import DefaultModel
 from prososeg.models.store import SHIPPED
 from recipes.default import word_model
-from recipes.default.trees import THRESHOLD, evidence_table, fit
+from recipes.default.trees import ANCHOR, THRESHOLD, evidence_table, fit
 
 
 def main() -> None:
@@ -28,7 +28,8 @@ def main() -> None:
     words, held_out_words = word_model.build(arguments.shared / "text", recordings, arguments.work)
     table = evidence_table(recordings, held_out_words, arguments.work)
     offline, live = fit(table.filter(~pl.col("live"))), fit(table.filter("live"))
-    save_model(DefaultModel(words, offline, THRESHOLD, live, THRESHOLD), arguments.output, as_folder=True)
+    model = DefaultModel(words, offline, THRESHOLD, live, THRESHOLD, ANCHOR)
+    save_model(model, arguments.output, as_folder=True)
 
 
 main()

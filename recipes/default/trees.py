@@ -9,6 +9,7 @@ import polars as pl
 
 from prososeg.files import replacing
 from prososeg.inputs import Recording
+from prososeg.models.anchor import Anchor
 from prososeg.models.evidence import Columns, gather
 from prososeg.models.forest import Forest
 from prososeg.models.growing import Rows, grow
@@ -26,6 +27,7 @@ SETTINGS = {
     "extra_trees": True,
 }
 ROUNDS = 300
+ANCHOR = Anchor(own=0.25, nearby=0.8)
 THRESHOLD = 0.5
 """Chosen, like the settings above, by cross-validation over speakers. Dev alone has too few."""
 WORDS_WEIGHT = 0.7
@@ -38,8 +40,6 @@ FORM_WEIGHTS = {
     "punctuated": 0.5,
 }
 LANGUAGE_WEIGHTS = {"ar": 1.3, "zh": 2.0}
-BIAS_PRIOR = 3.0
-"""The precision of a Gaussian prior on a speaker's bias."""
 EASY_KEPT = 0.1
 """The share kept, with its weight made up, of the words that plainly end no sentence."""
 ORIGIN = ("id", "language", "genre", "speaker", "split")
@@ -110,24 +110,6 @@ def fit(table: pl.DataFrame, keep: Callable[[str], bool] = lambda _: True) -> Fo
     base, start = {}, None
     if "words_end" in names:
         base = {"words_end": WORDS_WEIGHT}
-        start = WORDS_WEIGHT * table["words_end"].to_numpy() + speaker_biases(table)
+        start = WORDS_WEIGHT * table["words_end"].to_numpy()
     rows = Rows(table.select(names).to_numpy(order="c"), table["label"].to_numpy(), weights.to_numpy(), start)
     return Forest(names, grow(rows, SETTINGS, ROUNDS), base)
-
-
-def speaker_biases(table: pl.DataFrame) -> np.ndarray:
-    """For each row, the log-odds by which the word model misjudges its speaker more than others of the genre.
-
-    That is mostly how the speaker's book is punctuated. Were it not given to the trees, they would
-    learn to know the few speakers by their voices, and misjudge strangers who sound like them.
-    """
-    table = table.with_columns(bias=0.0)
-    counted = pl.col("weight") * pl.col("form").is_in(["aligned", "recognised bare"])
-    probability = 1 / (1 + (-pl.col("words_end") - pl.col("bias")).exp())
-    genre, bias = ["language", "genre"], pl.col("bias")
-    slope = (counted * (probability - pl.col("label"))).sum().over(*genre, "speaker")
-    curvature = (counted * probability * (1 - probability)).sum().over(*genre, "speaker")
-    for _ in range(6):  # Newton's method
-        table = table.with_columns(bias=bias - (slope + BIAS_PRIOR * bias) / (curvature + BIAS_PRIOR))
-    ends = counted * pl.col("label")
-    return table.select(bias - ((bias * ends).sum() / ends.sum()).over(genre)).to_series().to_numpy()

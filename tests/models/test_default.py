@@ -1,4 +1,5 @@
 import zipfile
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -129,8 +130,10 @@ def test_one_word_is_one_sentence():
     assert [sentence.text for sentence in prososeg.segment(AUDIO, timed("this")).sentences] == ["this"]
 
 
-def test_the_cues_add_up_to_the_log_odds():
+@pytest.mark.parametrize("is_adapted", [False, True])
+def test_the_cues_add_up_to_the_log_odds(is_adapted):
     model, speech = load_model(), load_speech(AUDIO, WORDS)
+    model = replace(model, adaptations=(model.live_forest,) * is_adapted)
     cues, probabilities = model.cues(speech), model.predict(speech).probabilities
     assert tuple(cues) == CUES
     assert np.ptp(np.log(probabilities / (1 - probabilities)) - sum(cues.values())) < 1e-6

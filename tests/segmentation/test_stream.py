@@ -3,16 +3,21 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scripted import words_of
 
-from prososeg import InputError, ProsoSegError, Stream
+from prososeg import InputError, ProsoSegError, Stream, load_model
 from prososeg.audio import read_blocks
 from prososeg.cli.example import EXAMPLE
 from prososeg.inputs import read_words
+from prososeg.models.anchor import Anchor
+from prososeg.models.forest import Forest, Tree
+from prososeg.odds import log_odds
 from prososeg.segmentation.arrivals import Arrivals
 from prososeg.segmentation.recent_audio import KEPT_SECONDS, RecentAudio
 
@@ -87,6 +92,23 @@ def test_marks_and_labels_that_come_singly_are_read_as_offline(texts):
     stream = Stream(wait=0.1, threshold=1)
     found = [sentence for item in items for sentence in stream.push(words=item)] + stream.flush()
     assert [word.text for s in found for word in s.words] == list(read_words(items).texts)
+
+
+def test_a_lean_of_the_trees_is_learnt_from_the_words_already_decided():
+    model = load_model()
+    lean = Tree([-1], [0.0], [0], [0], [-2.0])
+    leaning = replace(
+        model, live_forest=Forest(["words_end"], [lean], {"words_end": 1.0}), anchor=Anchor(0, 1)
+    )
+    words = words_of(f"{TEXT} +0.5 " * 2)
+
+    def later_odds(model):
+        stream = Stream(model=model)
+        sentences = stream.push(words=words) + stream.flush()
+        odds = log_odds([word.boundary_probability for sentence in sentences for word in sentence.words])
+        return np.median(odds[len(words) // 2 :])
+
+    assert later_odds(leaning) - later_odds(replace(leaning, anchor=Anchor(0, 0))) > 1
 
 
 def test_words_alone_are_enough():

@@ -75,16 +75,14 @@ def adapt(base: Model, train: Labelled, dev: Labelled) -> DefaultModel:
     """Add trees that correct the model on this corpus, as long as they help on `dev`."""
     if not isinstance(base, DefaultModel):
         raise ProsoSegError("only the default model, or one made from it, can be adapted")
-    forest = base.forest
 
     def rows(recordings: Labelled) -> Rows:
-        tables = [
-            forest.table(gather(speech, base.words))[:-1] for speech, _ in track(recordings, "Weighing")
-        ]
-        table = np.concatenate(tables)
-        return Rows(
-            table, np.concatenate([labels[:-1] for _, labels in recordings]), start=forest.log_odds(table)
-        )
+        parts = []
+        for speech, labels in track(recordings, "Weighing"):
+            columns = gather(speech, base.words)
+            parts.append((base.forest.table(columns)[:-1], labels[:-1], base.log_odds(columns)[:-1]))
+        table, labels, start = map(np.concatenate, zip(*parts, strict=True))
+        return Rows(table, labels, start=start)
 
-    trees = forest.trees + grow(rows(train), ADAPTING, 500, rows(dev))
-    return replace(base, forest=Forest(forest.names, trees, forest.base))
+    adaptation = Forest(base.forest.names, grow(rows(train), ADAPTING, 500, rows(dev)))
+    return replace(base, adaptations=(*base.adaptations, adaptation))

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike
 from prososeg.audio import FRAME_STEP, Contours, analyse
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech
+from prososeg.extraction.evidence.context import REACH
 from prososeg.extraction.speech import OVERRUN
 from prososeg.files import StrPath
 from prososeg.inputs import checked_language
 from prososeg.models import Model, load_model
+from prososeg.models.anchor import Correction
 from prososeg.models.default import DefaultModel
 from prososeg.segmentation.arrivals import Arrivals
 from prososeg.segmentation.punctuation import punctuated
@@ -75,6 +77,7 @@ class Stream:
         self._arrivals = Arrivals()
         self._decided = 0  # how many of the waiting words are known to end no sentence
         self._past: deque[Word] = deque(maxlen=REMEMBERED_WORDS)
+        self._corrections: deque[Correction] = deque(maxlen=REACH)
         self._is_flushed = False
         _warm_up(loaded)
 
@@ -110,6 +113,7 @@ class Stream:
     def _undo_last_decision(self) -> None:
         self._decided -= 1
         self._past.pop()
+        self._corrections.pop()
 
     def _decide(self, now: Seconds) -> list[Sentence]:
         waiting = self._arrivals.waiting
@@ -119,7 +123,7 @@ class Stream:
         words = [*self._past, *(arrival.word for arrival in fresh)]
         heard = (self._audio.contours, self._audio.first_frame) if self._audio else (None, 0)
         speech = recent_speech(words, len(fresh), *heard)
-        prediction, silence = self._model.predict_live(speech, len(fresh))
+        prediction, corrections, silence = self._model.predict_live(speech, len(fresh), self._corrections)
         probabilities = prediction.probabilities.tolist()
 
         # Words are decided in order, so the last that cannot or need not wait settles all before it.
@@ -145,6 +149,7 @@ class Stream:
                 start=arrival.word.start, end=arrival.word.end, boundary_probability=probabilities[index]
             )
             self._past.append(arrival.word)
+            self._corrections.append(corrections[index])
             self._decided += 1
             if ends[index]:
                 sentence = sentence_of([finished.word for finished in waiting[: self._decided]])
