@@ -24,6 +24,7 @@ from prososeg.models import load_model
 from prososeg.models.anchor import Anchor
 from prososeg.models.evidence import gather
 from prososeg.models.marks import Cue, end_odds
+from prososeg.models.words import WordModel
 from prososeg.odds import logistic
 from prososeg.study.corpus import each_recording, load_recording
 from prososeg.transcript.align import carry_boundaries
@@ -222,8 +223,10 @@ def blanked(transcript):
 def ablations(everything, model, work):
     yield "Default, no anchor", heard(aligned), replace(model, anchor=Anchor(0, 0))
     training = [recording for recording in everything if recording.split == "train"]
-    table = trees.stored_evidence(work).filter(~pl.col("live"), pl.col("language") != "tl")
-    yield "Default, trained without Tagalog", heard(aligned), replace(model, forest=trees.fit(table))
+    table = trees.stored_evidence(work).filter(~pl.col("live"), pl.col("language") != trees.UNSEEN_LANGUAGE)
+    words = WordModel.from_files(lambda name: (work / trees.WITHOUT_UNSEEN_FOLDER / name).read_bytes())
+    without_tagalog = replace(model, words=words, forest=trees.fit(table))
+    yield "Default, trained without Tagalog", heard(aligned), without_tagalog
 
     form = heard(aligned, change=blanked)
     frames = []

@@ -39,7 +39,7 @@ ENGLISH = Plan(
     other_share=1.2,
     on_text=Schedule(batch_tokens=2048, warm_up=40, rate=3e-4),
     pulled_back=0.2,
-    speech={"en": 1, "ar": 0, "zh": 0},
+    speech={"en": 1, "ar": 0, "zh": 0, "tl": 0},
 )  # fmt: skip
 MULTILINGUAL = Plan(
     name="multilingual",
@@ -55,5 +55,5 @@ MULTILINGUAL = Plan(
     other_share=0.75,
     on_text=Schedule(batch_tokens=6144, warm_up=40, rate=7e-4, muon_rate=5e-4),
     pulled_back=0.35,
-    speech={"en": 0.25, "ar": 1, "zh": 1},
+    speech={"en": 0.25, "ar": 1, "zh": 1, "tl": 1},
 )  # fmt: skip

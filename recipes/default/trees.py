@@ -42,6 +42,9 @@ FORM_WEIGHTS = {
 LANGUAGE_WEIGHTS = {"ar": 1.3, "zh": 2.0}
 EASY_KEPT = 0.1
 """The share kept, with its weight made up, of the words that plainly end no sentence."""
+UNSEEN_LANGUAGE = "tl"
+"""Only the shipped readers meet it, so that the trees learn what a reader is worth in an unknown language."""
+WITHOUT_UNSEEN_FOLDER = "words-without-unseen"
 ORIGIN = ("id", "language", "genre", "speaker", "split")
 _NOT_FEATURES = ["rule_punctuation", "label", "weight", "form", "live", *ORIGIN]
 

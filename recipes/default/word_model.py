@@ -2,7 +2,7 @@
 
 import copy
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,7 @@ import numpy as np
 from prososeg.audio.silence import find_silences
 from prososeg.extraction import prepare_speech
 from prososeg.extraction.edges import place_silences
+from prososeg.files import replacing
 from prososeg.inputs import Recording, read_reference, read_words
 from prososeg.models.marks import pause_cues
 from prososeg.models.reader import Reader
@@ -25,14 +26,15 @@ from recipes.default.plans import ENGLISH, MULTILINGUAL, Plan
 from recipes.default.pretrained import pretrained
 from recipes.default.recognition import recognised_file
 from recipes.default.text import Text, text_windows
+from recipes.default.trees import UNSEEN_LANGUAGE, WITHOUT_UNSEEN_FOLDER
 from recipes.default.windows import Label, Passage, Windows, cut_windows
 
 ON_SPEECH = Schedule(batch_tokens=2048, warm_up=8, rate=6e-5)
 REPLAYED_TOKENS = 40_000
 """Text mixed in with the speech, so that other languages and the marks are not forgotten."""
 FOLDS = 3
-UNSEEN_LANGUAGE = "tl"
-"""Kept from the word model, so that the trees learn what it is worth in a language that it never met."""
+WITHOUT_UNSEEN, WHOLE = FOLDS, FOLDS + 1
+"""The readers that follow those of the folds."""
 
 
 def build(
@@ -41,15 +43,19 @@ def build(
     """Return the word model, and for any recording a like one that has not seen it.
 
     The trees must learn from the latter, or they would trust the word model too much.
+    The one that learnt from all but the unseen language is kept in `work`, to be measured.
     """
-    training = [r for r in recordings if r.split == "train" and r.language != UNSEEN_LANGUAGE]
+    training = [r for r in recordings if r.split == "train"]
     passages = {recording: _passages(recording, work) for recording in track(training, "Reading speech")}
     english, multilingual = (
         from_speech(plan, *from_text(plan, text_folder, work), passages, work)
         for plan in (ENGLISH, MULTILINGUAL)
     )
     models = list(map(WordModel, english, multilingual))
-    return models[FOLDS], lambda recording: models[_fold(recording) if recording in passages else FOLDS]
+    for name, content in models[WITHOUT_UNSEEN].files.items():
+        with replacing(work / WITHOUT_UNSEEN_FOLDER / name) as temporary:
+            temporary.write_bytes(content)
+    return models[WHOLE], lambda recording: models[_fold(recording)]
 
 
 def from_text(plan: Plan, text_folder: Path, work: Path) -> tuple[WordNetwork, Vocabulary, Windows]:
@@ -69,13 +75,13 @@ def from_speech(
     text: Windows,
     passages: dict[Recording, list[Passage]],
     work: Path,
-) -> Iterator[Reader]:
-    """Yield a reader trained without each fold, and then one trained on all."""
+) -> list[Reader]:
+    """Return a reader without each fold, then one without only the unseen language, then one on all."""
     random = np.random.default_rng(0)
     training = [recording for recording in passages if random.random() < plan.speech[recording.language]]
     share = REPLAYED_TOKENS / sum(found[:, 0].size for found in text.values())
-    for held_out in range(FOLDS + 1):
-        kept = [recording for recording in training if _fold(recording) != held_out]
+
+    def trained(kept: list[Recording], number: int) -> Reader:
         rounds = zip(*(passages[kept[index]] for index in random.permutation(len(kept))), strict=True)
         windows = cut_windows(
             ([word for passage in each for word in passage] for each in rounds), vocabulary, random
@@ -84,13 +90,19 @@ def from_speech(
             n: np.concatenate([found, text[n][random.random(len(text[n])) < share]])
             for n, found in windows.items()
         }
-        checkpoint = work / f"{plan.name}-speech-{held_out}.checkpoint"
+        checkpoint = work / f"{plan.name}-speech-{number}.checkpoint"
         tuned = train(copy.deepcopy(network), windows, ON_SPEECH, checkpoint)
-        yield Reader(export(tuned), msgspec.json.encode(vocabulary))
+        return Reader(export(tuned), msgspec.json.encode(vocabulary))
+
+    seen = [recording for recording in training if recording.language != UNSEEN_LANGUAGE]
+    readers = [trained([r for r in seen if _fold(r) != fold], fold) for fold in range(FOLDS + 1)]
+    return [*readers, readers[-1] if seen == training else trained(training, WHOLE)]
 
 
 def _fold(recording: Recording) -> int:
     """A reader's audiobook files share a book, so they stay together."""
+    if recording.split != "train" or recording.language == UNSEEN_LANGUAGE:
+        return WITHOUT_UNSEEN
     return (
         zlib.crc32((recording.speaker if recording.genre == "audiobook" else recording.id).encode()) % FOLDS
     )
