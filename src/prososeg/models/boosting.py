@@ -193,6 +193,7 @@ def _fill(codes: Any, weights: Floats, start: int, end: int, histogram: Floats, 
         count = min(_CHUNK, end - first)
         for index in range(count):
             rows[index], deltas[index] = first + index, weights[first + index]
+        for index in range(count):  # beside stores, the sum's order would depend on where the arrays lie
             total += deltas[index]
         _add_to_features(codes, rows[:count], deltas, histogram)
     return total
