@@ -69,7 +69,7 @@ class DefaultModel:
     def cues(self, speech: Speech) -> dict[str, NDArray[np.floating]]:
         columns = gather(speech, self.words)
         shares, *adapted = (_by_cue(forest, columns) for forest in self._forests)
-        corrections = Corrections.of(self.forest.log_odds(self.forest.table(columns)), columns)
+        corrections = Corrections.of(shares.sum(axis=0) + self.forest.constant, columns)
         # The anchor is linear, so it pulls on each cue's part of a correction.
         parts = shares.copy()
         parts[CUES.index("words")] += corrections.sizes - shares.sum(axis=0)

@@ -83,9 +83,14 @@ class Forest(msgspec.Struct, dict=True):
         list(map_on_cores(judge, blocks))
         return totals
 
-    def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+    @property
+    def constant(self) -> float:
+        """The log-odds that the contributions add to."""
         *_, values, roots = self._nodes
-        return self.contributions(table, [0] * len(self.names))[:, 0] + values[roots].sum()
+        return float(values[roots].sum())
+
+    def log_odds(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+        return self.contributions(table, [0] * len(self.names))[:, 0] + self.constant
 
 
 @kernel
