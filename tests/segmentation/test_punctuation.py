@@ -15,6 +15,8 @@ from prososeg.transcript import Word
         ('"it rains,"', False, '"It rains."'),
         ('he said "go."', False, 'He said "go."'),
         ("it is the boys'", False, "It is the boys'."),
+        ("as I say-", False, "As I say-"),
+        ("did you—", True, "Did you—?"),
         ("iPhones ring", False, "iPhones ring."),
         ("3rd time", False, "3rd time."),
         ("下雨 了", False, "下雨了。"),

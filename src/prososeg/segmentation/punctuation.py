@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Sentence
-from prososeg.transcript.text import GREEK_QUESTION, HAN, INNER_MARKS, KANA, SENTENCE_MARKS
+from prososeg.transcript.text import DASHES, GREEK_QUESTION, HAN, INNER_MARKS, KANA, SENTENCE_MARKS
 
 # The full stop and question mark of a script, by the first word of its letters' Unicode names.
 # Thai has no full stop.
@@ -29,6 +29,8 @@ def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> S
         script = _script(sentence.text)
         marks = _LANGUAGE_MARKS.get((script, language or ""), _MARKS.get(script, ".?"))
         stem, mark, quotes = parts[1], marks[is_question], parts[3]
+        if stem.endswith(tuple(DASHES)) and not is_question:  # broken off
+            mark = ""
         is_apostrophe = quotes in ("'", "’")
         words[-1] = words[-1]._replace(text=stem + quotes + mark if is_apostrophe else stem + mark + quotes)
     return sentence_of(words)
