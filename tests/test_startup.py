@@ -1,9 +1,11 @@
+import inspect
 import os
 import subprocess
 import sys
 
 import numba
 
+import prososeg
 from prososeg import jit
 
 
@@ -14,6 +16,12 @@ def test_the_word_model_leaves_nothing_in_the_home_folder(tmp_path):
     code = "import prososeg; prososeg.load_model('default')"
     subprocess.run([sys.executable, "-c", code], env=environment | {"HOME": str(tmp_path)}, check=True)
     assert [path for path in tmp_path.rglob("*") if "onnx" in str(path.relative_to(tmp_path)).lower()] == []
+
+
+def test_signatures_can_be_read_though_some_types_are_not_imported():
+    functions = filter(inspect.isfunction, (getattr(prososeg, name) for name in prososeg.__all__))
+    signatures = {function.__name__: inspect.signature(function) for function in functions}
+    assert "audio" in signatures["features"].parameters
 
 
 def test_compiling_with_nowhere_to_keep_it_is_not_called_a_first_run(caplog):

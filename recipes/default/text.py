@@ -51,7 +51,7 @@ class Text:
             words, gaps = parts[1::2], parts[2::2]
             if words:
                 self.words += words
-                marks += map(mark_after, words, gaps, [*words[1:], None])
+                marks += map(mark_after, words, gaps, [*words[1:], None], strict=True)
                 line_ends.append(len(marks) - 1)
         self.marks = np.array(marks)
         self.turn_ends = np.zeros(len(marks), bool)
@@ -128,4 +128,5 @@ def text_windows(texts: list[Text], vocabulary: Vocabulary, plan: Plan) -> Windo
             for word in as_recognised(text, slice(part, part + size // 4), random)
         ]
 
-    return cut_windows(map(sampled, texts, plan.text_tokens * shares / shares.sum()), vocabulary, random)
+    budgets = plan.text_tokens * shares / shares.sum()
+    return cut_windows(map(sampled, texts, budgets, strict=True), vocabulary, random)

@@ -51,7 +51,7 @@ def build(
         from_speech(plan, *from_text(plan, text_folder, work), passages, work)
         for plan in (ENGLISH, MULTILINGUAL)
     )
-    models = list(map(WordModel, english, multilingual))
+    models = list(map(WordModel, english, multilingual, strict=True))
     for name, content in models[WITHOUT_UNSEEN].files.items():
         with replacing(work / WITHOUT_UNSEEN_FOLDER / name) as temporary:
             temporary.write_bytes(content)

@@ -95,7 +95,7 @@ def features(
     pitch_floor: float = PitchRange.floor,
     pitch_ceiling: float = PitchRange.ceiling,
     **reading: Any,
-) -> "polars.DataFrame":
+) -> "polars.DataFrame":  # noqa: UP037 (unquoted, `inspect.signature` would fail on the name)
     """Return the 84 prosodic and 5 lexical features, a row a word.
 
     `break_at_words` starts a new piece of the stylisation at each word edge, and the pitch is sought

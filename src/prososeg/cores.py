@@ -3,15 +3,11 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def core_count() -> int:
     """The cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def thread_count() -> int:
@@ -20,7 +16,7 @@ def thread_count() -> int:
     return max(int(asked), 1) if asked.isdecimal() else min(core_count(), 8)
 
 
-def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def map_on_cores[Item, Result](function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """`map` on threads, for a function that releases the GIL."""
     if len(items) < 2 or thread_count() == 1:
         yield from map(function, items)

@@ -3,20 +3,18 @@
 import contextlib
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 # Reordering sums lets loops vectorise. The flags that assume away NaN stay off: NaN means missing.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on first use, keep the machine code on disk, and release the GIL in it.
 
     Arrays are allocated by the caller and loops are written out: NumPy calls inside a kernel

@@ -2,12 +2,9 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def track(items: Iterable[T], description: str, total: float | None = None) -> Iterable[T]:
+def track[T](items: Iterable[T], description: str, total: float | None = None) -> Iterable[T]:
     """Yield `items` under a progress bar."""
     if not sys.stderr.isatty():
         return items

@@ -45,7 +45,7 @@ class Contours:
     def times(self) -> NDArray[np.float64]:
         return np.arange(len(self.pitch), dtype=np.float64) * FRAME_STEP
 
-    def between(self, first: int, stop: int) -> "Contours":
+    def between(self, first: int, stop: int) -> Contours:
         """Frames `first` to `stop - 1`, timed from the first, which must be even."""
         frames, rows = slice(first, stop), slice(first // 2, -(-stop // 2))
         hertz = self.pitch[frames]

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
 import av
 import numpy as np
@@ -34,8 +33,6 @@ _BLOCK_SAMPLES = 1 << 18
 _LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not reach the network either
 # Overhead dwarfs decoding in FFmpeg's small WAV packets, and so does its search of each for another codec.
 _WAV_OPTIONS = {"max_size": "65536", "max_probe_packets": "1"}
-# Tags that are not UTF-8 are no reason to refuse the sound. PyAV 19 dropped the setting and the refusal.
-_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 def read_blocks(
@@ -98,7 +95,7 @@ def _opened(path: StrPath) -> Iterator[av.container.InputContainer]:
             raise InputError(path, "is empty")
         url = f"file:{file.absolute()}"
         options = _LOCAL_ONLY | (_WAV_OPTIONS if file.suffix.lower() == ".wav" else {})
-        with av.open(url, container_options=options, **_ANY_TAGS) as container:
+        with av.open(url, container_options=options) as container:
             if not container.streams.audio:
                 raise InputError(path, "has no audio track")
             yield container

@@ -184,7 +184,7 @@ class PathFinder:
         _search(self._octaves, self._strengths, self._arrival, moves, scratch, chosen, lead)
         self._octaves, self._strengths = self._octaves[count:], self._strengths[count:]
         pitch = np.where(lead > 0, np.exp2(chosen), np.float32(np.nan))
-        return pitch, 0.5 + 0.5 * np.tanh(_SHARPNESS / 2 * lead)
+        return pitch, (1 + np.tanh(_SHARPNESS / 2 * lead, dtype=np.float32)) / 2
 
 
 @kernel

@@ -62,7 +62,7 @@ def _local_levels(level: NDArray[np.float32], voiced: NDArray[np.bool_]) -> NDAr
     overall = _quantile(level[voiced] if voiced.any() else level, 0.8)
     edges = np.linspace(0, len(level), max(len(level) // _STRETCH, 1) + 1).astype(int)
     levels = []
-    for stretch in map(slice, edges[:-1], edges[1:]):
+    for stretch in map(slice, edges[:-1], edges[1:], strict=True):
         speech = level[stretch][voiced[stretch]]
         loud = max(_quantile(speech, 0.8), overall - 20) if len(speech) > 100 else overall
         levels.append((loud, _quantile(level[stretch], 0.04)))

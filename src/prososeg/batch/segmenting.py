@@ -45,7 +45,7 @@ class SegmentJob:
         checked_language(self.reading.get("language"))
 
     @cached_property
-    def _segmenter(self) -> "Segmenter":
+    def _segmenter(self) -> Segmenter:
         # Imported here so that the process which only hands out work starts its workers sooner.
         from prososeg.models import load_model
         from prososeg.segmentation.segmenter import Segmenter

@@ -57,7 +57,7 @@ Format = Annotated[ResultFormat | None, Option(help="Default: by the extension o
 Output = Annotated[Path | None, Option("--output", "-o", help="Default: standard output.")]
 
 
-def pitch_range(floor: float | None, ceiling: float | None) -> "PitchRange":
+def pitch_range(floor: float | None, ceiling: float | None) -> PitchRange:
     from prososeg.audio import PitchRange
 
     return PitchRange(
@@ -73,7 +73,7 @@ class Choice:
     timings: Timings = TimingColumn.words
     reference_speakers: ReferenceSpeakers = False
 
-    def source(self, path: Path, break_at_words: bool = False, **reading: Any) -> "Source":
+    def source(self, path: Path, break_at_words: bool = False, **reading: Any) -> Source:
         from prososeg.extraction import FeatureSettings
         from prososeg.study.corpus import Reading
         from prososeg.study.sources import Source
@@ -89,7 +89,7 @@ class Results:
     format: Format = None
     output: Output = None
 
-    def emit(self, data: dict[str, Any], sheet: "Sheet") -> None:
+    def emit(self, data: dict[str, Any], sheet: Sheet) -> None:
         import msgspec
 
         from prososeg.files import write_text

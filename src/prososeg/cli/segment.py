@@ -112,7 +112,7 @@ def segment(
 def _segment_one(
     audio: Path | None,
     output: str | None,
-    job: "SegmentJob",
+    job: SegmentJob,
     save_speakers: Path | None,
     scheduler: str | None,
 ) -> None:
@@ -149,7 +149,7 @@ def _segment_one(
 
 
 def _segment_many(
-    sources: list[Path], folder: str, job: "SegmentJob", jobs: int | None, scheduler: str | None
+    sources: list[Path], folder: str, job: SegmentJob, jobs: int | None, scheduler: str | None
 ) -> None:
     from prososeg.batch.segmenting import segment_many
 

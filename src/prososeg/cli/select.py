@@ -29,7 +29,7 @@ class _Data:
     features: corpus.Features = None
     break_at_words: corpus.BreakAtWords = False
 
-    def examples(self, choice: corpus.Choice, output: Path | None) -> "Examples":
+    def examples(self, choice: corpus.Choice, output: Path | None) -> Examples:
         from prososeg.extraction import PROSODIC
         from prososeg.files import refuse_overwrite
         from prososeg.study.examples import choose_features
@@ -51,7 +51,7 @@ class _Training:
     scheduler: options.Scheduler = None
 
     @contextmanager
-    def search(self, examples: "Examples") -> Iterator[tuple["Search", "Examples"]]:
+    def search(self, examples: Examples) -> Iterator[tuple[Search, Examples]]:
         """A search on the workers, and the examples that it does not see."""
         from prososeg.models.binning import MAX_BINS
         from prososeg.study.search import Search

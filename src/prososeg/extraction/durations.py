@@ -47,7 +47,7 @@ class PhoneStatistics:
     tables: dict[str, PhoneTable]
 
     @classmethod
-    def fit(cls, transcripts: Iterable[Transcript]) -> "PhoneStatistics":
+    def fit(cls, transcripts: Iterable[Transcript]) -> PhoneStatistics:
         samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         for transcript in transcripts:
             for label, phone in zip(_labels(transcript), transcript.phones, strict=True):

@@ -156,7 +156,7 @@ def probability(value: Any) -> float | None:
     """`value` as a number from 0 to 1, or None if it is anything else."""
     try:
         number = float(value.replace(",", ".") if isinstance(value, str) else value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return number if 0 <= number <= 1 else None
 

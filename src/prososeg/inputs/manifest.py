@@ -49,7 +49,7 @@ class Recording:
     split: str | None = None
     speaker: str | None = None
 
-    def absolute(self) -> "Recording":
+    def absolute(self) -> Recording:
         """For a worker whose working folder is another. Links stay, since words lie beside the link."""
         files = {name: getattr(self, name) for name in _FILES}
         return replace(self, **{name: path and path.absolute() for name, path in files.items()})

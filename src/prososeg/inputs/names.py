@@ -4,16 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePath, PureWindowsPath
-from typing import TypeVar
 
 from prososeg.inputs.reading import UnusableError
 from prososeg.transcript.pieces import RawWord
 
-T = TypeVar("T")
 SIDE = re.compile(r"[-_]([AB])$")  # Kaldi names a call's sides sw02001-A and sw02001-B
 
 
-def of_recording(entries: Sequence[tuple[str, T]], audio_name: str | None) -> list[T]:
+def of_recording[T](entries: Sequence[tuple[str, T]], audio_name: str | None) -> list[T]:
     """The entries whose recording is named as the audio is. A lone recording may have any name."""
     by_name: dict[str, list[T]] = defaultdict(list)
     for name, entry in entries:

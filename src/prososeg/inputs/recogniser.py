@@ -28,7 +28,7 @@ Samples = NDArray[np.float32]
 
 
 def recognise(
-    audio: "AudioSource",
+    audio: AudioSource,
     *,
     model: StrPath | None = None,
     language: str | None = None,

@@ -28,7 +28,7 @@ _DOUBTFUL = 0.5
 
 
 def resolve_words(
-    audio: "AudioSource | None",
+    audio: AudioSource | None,
     words: object = None,
     *,
     transcript: StrPath | None = None,

@@ -47,7 +47,7 @@ def count_blocks(truth: Set[int], found: Set[int]) -> list[Counts]:
         blocks = np.minimum(np.fromiter(positions, np.int64) // BLOCK_WORDS, last)
         return np.bincount(blocks, minlength=last + 1).tolist()
 
-    return list(map(Counts, tally(truth & found), tally(found - truth), tally(truth - found)))
+    return list(map(Counts, tally(truth & found), tally(found - truth), tally(truth - found), strict=True))
 
 
 def estimate(blocks: Blocks, measure: Measure = "nist_error") -> Estimate:
@@ -76,7 +76,7 @@ def _draws(blocks: Blocks) -> Iterator[Counts]:
     batch = 100  # bounds the memory on a large corpus
     for _ in range(RESAMPLES // batch):
         chosen = random.integers(len(blocks), size=(batch, len(blocks)))
-        yield from map(Counts, *table[:, chosen].sum(axis=2).tolist())
+        yield from map(Counts, *table[:, chosen].sum(axis=2).tolist(), strict=True)
 
 
 def _summarise(value: float, samples: NDArray[np.float64], blocks: int) -> Estimate:

@@ -19,11 +19,11 @@ class Counts:
     misses: int = 0
 
     @classmethod
-    def of_labels(cls, truth: NDArray[np.bool_], found: NDArray[np.bool_]) -> "Counts":
+    def of_labels(cls, truth: NDArray[np.bool_], found: NDArray[np.bool_]) -> Counts:
         hits = int(np.count_nonzero(truth & found))
         return cls(hits, int(np.count_nonzero(found)) - hits, int(np.count_nonzero(truth)) - hits)
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(
             self.hits + other.hits, self.false_alarms + other.false_alarms, self.misses + other.misses
         )

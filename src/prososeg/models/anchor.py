@@ -30,7 +30,7 @@ class Corrections(NamedTuple):
     doubts: Values
 
     @classmethod
-    def of(cls, odds: Values, columns: Columns) -> "Corrections":
+    def of(cls, odds: Values, columns: Columns) -> Corrections:
         probabilities = logistic(odds + columns["rule_punctuation"])
         return cls(odds - columns["words_end"], probabilities * (1 - probabilities))
 

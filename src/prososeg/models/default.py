@@ -92,7 +92,7 @@ class DefaultModel:
         return data, self.words.files
 
     @classmethod
-    def from_parts(cls, data: dict[str, Any], read: Callable[[str], bytes]) -> "DefaultModel":
+    def from_parts(cls, data: dict[str, Any], read: Callable[[str], bytes]) -> DefaultModel:
         return cls(
             WordModel.from_files(read),
             msgspec.convert(data["forest"], Forest),

@@ -66,7 +66,7 @@ class _Index(msgspec.Struct):
     model: dict[str, Any] = {}
 
 
-def load_model(source: "StrPath | Model" = "default") -> Model:
+def load_model(source: StrPath | Model = "default") -> Model:
     """Load "default", "paper" or a model file. A model already loaded is returned as it is."""
     if not isinstance(source, str | os.PathLike):
         return source

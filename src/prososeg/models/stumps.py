@@ -88,6 +88,6 @@ class StumpModel:
         return msgspec.to_builtins(_Stored(self.recipe, **self.classifier._asdict())), {}
 
     @classmethod
-    def from_parts(cls, data: dict[str, Any], read: Callable[[str], bytes]) -> "StumpModel":
+    def from_parts(cls, data: dict[str, Any], read: Callable[[str], bytes]) -> StumpModel:
         stored = msgspec.convert(data, _Stored)
         return cls(Classifier(stored.stumps, stored.slope, stored.intercept, stored.threshold), stored.recipe)

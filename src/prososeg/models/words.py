@@ -29,7 +29,7 @@ class WordModel:
         self._lean = functools.lru_cache(1 << 15)(self._lean_to_english)
 
     @classmethod
-    def from_files(cls, read: Callable[[str], bytes]) -> "WordModel":
+    def from_files(cls, read: Callable[[str], bytes]) -> WordModel:
         return cls(*map_on_cores(lambda names: Reader(*map(read, names)), _FILES))
 
     @property

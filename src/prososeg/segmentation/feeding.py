@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +18,6 @@ from prososeg.segmentation.arrivals import raw_words
 from prososeg.segmentation.stream import Stream
 from prososeg.transcript import Seconds, Sentence
 
-T = TypeVar("T")
 _PATIENCE = 0.1
 _AFTER_LAST_WORD = 1.0
 _BUFFERED_BLOCKS = 100
@@ -61,13 +59,13 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
                 yield from stream.push(words=[word])
         for samples in audio.up_to(heard_until + _AFTER_LAST_WORD, _AFTER_LAST_WORD):
             yield from stream.push(samples)
-    except (InputError, OSError, KeyboardInterrupt):
+    except InputError, OSError, KeyboardInterrupt:
         yield from stream.flush()
         raise
     yield from stream.flush()
 
 
-class _Background(Generic[T]):
+class _Background[T]:
     """Drains an iterable on a thread, so that whoever writes to it is not held up."""
 
     def __init__(self, items: Iterable[T], limit: int) -> None:

@@ -27,13 +27,13 @@ class Extent:
     ends: NDArray[np.float64]
 
     @classmethod
-    def of_count(cls, count: int) -> "Extent":
+    def of_count(cls, count: int) -> Extent:
         """Size as the number of words."""
         places = np.arange(count, dtype=np.float64)
         return cls(places, places + 1)
 
     @classmethod
-    def of_times(cls, starts: ArrayLike, ends: ArrayLike) -> "Extent":
+    def of_times(cls, starts: ArrayLike, ends: ArrayLike) -> Extent:
         """Size as seconds, for words that may overlap."""
         return cls(np.asarray(starts, dtype=np.float64), np.maximum.accumulate(np.asarray(ends, np.float64)))
 

@@ -29,7 +29,7 @@ def silences(transcript: Transcript, speech: SpeechRows) -> Floats:
 def change_costs(texts: Sequence[str], pauses: Floats) -> Floats:
     """Return the cost of a change after each word but the last, from its pause and any punctuation."""
     costs = np.interp(pauses, _SILENCES, _COSTS)
-    is_end = np.fromiter(map(ends_sentence, texts[:-1], texts[1:]), bool)
+    is_end = np.fromiter(map(ends_sentence, texts[:-1], texts[1:], strict=True), bool)
     gaps, ends = np.arange(len(costs)), np.flatnonzero(is_end)
     first, last = np.searchsorted(ends, [gaps - _PUNCTUATED_WITHIN, gaps + _PUNCTUATED_WITHIN])
     costs = np.where(is_end, _AT_SENTENCE_END * costs, costs + _INSIDE_SENTENCE * (first < last))

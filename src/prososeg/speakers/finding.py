@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prososeg.audio import Contours
 from prososeg.jit import kernel
@@ -82,7 +83,7 @@ class _Talk:
         dealt = _renumbered(dealt)
         return dealt if dealt.max() + 1 >= at_least else labels
 
-    def separations(self, labels: Indices) -> Floats:
+    def separations(self, labels: Indices) -> NDArray[np.float64]:
         """Return how far apart each two clusters lie, less what chance would give small ones."""
         voices, whitening = self.speakers(labels)
         # Noise and narrow lines shrink every angle; distance in the recording's own scatter makes up for it.

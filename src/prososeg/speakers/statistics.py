@@ -13,7 +13,7 @@ _SHIFTS = np.array([-1.0, 0.0, 1.0])[:, None]
 
 
 def mean_and_deviation(
-    values: NDArray[np.floating], speakers: NDArray[np.integer], count: int, fewest: int
+    values: NDArray[np.floating], speakers: NDArray[np.integer], count: int | np.integer, fewest: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Return both for each of `count` speakers; NaN with under `fewest` values. Speaker -1 is nobody."""
     usable = ~np.isnan(values) & (speakers >= 0)

@@ -6,7 +6,6 @@ import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import platformdirs
@@ -14,7 +13,6 @@ import platformdirs
 from prososeg.errors import InputError
 from prososeg.files import StrPath, replacing
 
-T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -46,7 +44,7 @@ def code_digest(*patterns: str, without: str = "") -> str:
     return digest(*(file_digest(path) for path in paths if path.name != without))
 
 
-def cached(
+def cached[T](
     name: str,
     compute: Callable[[], T],
     save: Callable[[T, Path], object],

@@ -31,7 +31,6 @@ from prososeg.study.cache import cache_folder, cached, code_digest, digest, file
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import reference_boundaries, shared_share
 from prososeg.workers import open_workers
-from prososeg.workers.runner import Item, Result
 
 Timings = Literal["words", "recognised"]
 Labels = NDArray[np.bool_]
@@ -90,7 +89,7 @@ def require_references(recordings: Sequence[Recording], manifest: StrPath) -> No
         )
 
 
-def each_recording(
+def each_recording[Item, Result](
     function: Callable[[Item], Result], items: Sequence[Item], description: str
 ) -> list[Result]:
     """`map` on a thread a core, under a progress bar."""

@@ -35,7 +35,7 @@ class Examples:
     recipe: Recipe
 
     @classmethod
-    def of_table(cls, table: pl.DataFrame, source: str, recipe: Recipe) -> "Examples":
+    def of_table(cls, table: pl.DataFrame, source: str, recipe: Recipe) -> Examples:
         """The rows of a feature table that have a label."""
         table = table.filter(pl.col(LABEL).is_not_null())
         if table.is_empty():
@@ -51,11 +51,11 @@ class Examples:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def take(self, rows: Mask) -> "Examples":
+    def take(self, rows: Mask) -> Examples:
         columns = {name: column[rows] for name, column in self.columns.items()}
         return Examples(self.source, columns, self.labels[rows], self.origin.filter(rows), self.recipe)
 
-    def with_features(self, names: Sequence[str]) -> "Examples":
+    def with_features(self, names: Sequence[str]) -> Examples:
         """Only these columns, in the table's order."""
         return dataclasses.replace(self, columns={n: c for n, c in self.columns.items() if n in names})
 
@@ -66,13 +66,13 @@ class Examples:
     def mask(self, field: str, *values: str) -> Mask:
         return self.origin[field].is_in(values).fill_null(False).to_numpy()
 
-    def group_by(self, *fields: str) -> Iterator[tuple[tuple[str | None, ...], "Examples"]]:
+    def group_by(self, *fields: str) -> Iterator[tuple[tuple[str | None, ...], Examples]]:
         """The rows of each combination of values of these ORIGIN columns."""
         for values in self.origin.select(fields).unique(maintain_order=True).rows():
             same = (pl.col(field).eq_missing(value) for field, value in zip(fields, values, strict=True))
             yield values, self.take(self.origin.select(pl.all_horizontal(same)).to_series().to_numpy())
 
-    def only(self, field: str, *values: str) -> "Examples":
+    def only(self, field: str, *values: str) -> Examples:
         """The rows with one of these values of an ORIGIN column; each value must occur."""
         known = self.values(field)
         for value in values:
@@ -82,7 +82,7 @@ class Examples:
                 )
         return self.take(self.mask(field, *values))
 
-    def of_split(self, split: str | None, default: str) -> "Examples":
+    def of_split(self, split: str | None, default: str) -> Examples:
         """The rows of one split, or "all". None is `default`, or all the rows if there are no splits."""
         if split == "all" or (split is None and not self.values("split")):
             return self

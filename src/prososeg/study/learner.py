@@ -32,7 +32,7 @@ class Learner:
     rounds: int
 
     @classmethod
-    def of(cls, fold: Fold, rounds: int, max_bins: int | None = MAX_BINS) -> "Learner":
+    def of(cls, fold: Fold, rounds: int, max_bins: int | None = MAX_BINS) -> Learner:
         return cls(
             bin_columns(fold.train.columns, fold.train.labels, max_bins),
             fold.dev.columns,

@@ -24,7 +24,6 @@ from prososeg.study.corpus import Reading
 from prososeg.study.examples import LABEL, ORIGIN
 from prososeg.transcript import Transcript
 from prososeg.workers import Workers, open_workers
-from prososeg.workers.runner import Item, Result
 
 Table = tuple[pl.DataFrame, Recipe]
 
@@ -78,7 +77,7 @@ class _Run:
     on_failure: OnFailure | None
     failed: set[int] = field(default_factory=set)
 
-    def each(
+    def each[Item, Result](
         self, workers: Workers, function: Callable[[Item], Result], items: dict[int, Item], description: str
     ) -> dict[int, Result]:
         """The results of the items that do not fail, in order, by their recordings' numbers."""

@@ -45,7 +45,7 @@ class Search:
         rounds: int = SEARCH_ROUNDS,
         max_bins: int | None = MAX_BINS,
         mapper: Mapper = parallel_map,
-    ) -> "Search":
+    ) -> Search:
         arrays = [array for part in (fold.train, fold.dev) for array in (part.labels, *part.columns.values())]
         code = code_digest(
             "models/b*ing.py",

@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
             f"{'<' if self.is_text(column) else '>'}{max(len(line[column]) for line in lines)}"
             for column in range(len(self.header))
         ]
-        body = ["  ".join(map(format, line, formats)).rstrip() for line in lines]
+        body = ["  ".join(map(format, line, formats, strict=True)).rstrip() for line in lines]
         return "".join(f"{line}\n" for line in (self.title, *body, self.note) if line)
 
     def to_csv(self) -> str:

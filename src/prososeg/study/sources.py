@@ -46,7 +46,7 @@ class Source:
         listed = read_manifest(self.path) if self.listed is None else self.listed
         return choose_recordings(listed, self.path, self.reading.timings, self.languages)
 
-    def measured_like(self, recipe: Recipe) -> "Source":
+    def measured_like(self, recipe: Recipe) -> Source:
         """The source with a model's settings, wherever the user left the defaults."""
         if self.is_table:
             return self

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from prososeg.cores import core_count, thread_count
 from prososeg.errors import ProsoSegError
-from prososeg.workers.runner import Item, Outcome, Result, ThreadWorkers, Workers
+from prososeg.workers.runner import Outcome, ThreadWorkers, Workers
 
 __all__ = ["Outcome", "Workers", "open_workers", "parallel_map"]
 
@@ -41,7 +41,7 @@ def open_workers(
         yield workers
 
 
-def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def parallel_map[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`map` on threads, for one step of a computation that releases the GIL."""
     with contextlib.closing(ThreadWorkers(thread_count())) as workers:
         return list(workers.map(function, items))

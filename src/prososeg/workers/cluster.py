@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError
 
 from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
-from prososeg.workers.runner import Item, Outcome, Result, Workers, attempt_in_worker
+from prososeg.workers.runner import Outcome, Workers, attempt_in_worker
 
 _CONNECT_SECONDS = 10
 
@@ -31,7 +31,7 @@ class ClusterWorkers(Workers):
                 f"{address}: the scheduler has no workers yet; waiting", ProsoSegWarning, stacklevel=2
             )
 
-    def outcomes(
+    def outcomes[Item, Result](
         self, function: Callable[[Item], Result], items: Sequence[Item]
     ) -> Generator[Outcome[Result]]:
         import distributed
@@ -65,7 +65,7 @@ class ClusterWorkers(Workers):
         self._client.close()
 
 
-def _run(task: tuple[int, bytes], function: Callable[[Item], Result]) -> Outcome[Result]:
+def _run[Item, Result](task: tuple[int, bytes], function: Callable[[Item], Result]) -> Outcome[Result]:
     """Items come pickled because Dask looks inside lists, tuples and dataclasses for tasks of its own."""
     index, item = task
     return attempt_in_worker(function, index, pickle.loads(item))

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from prososeg.errors import ProsoSegError
-from prososeg.workers.runner import Item, Outcome, Result, ThreadWorkers, attempt_in_worker
+from prososeg.workers.runner import Outcome, ThreadWorkers, attempt_in_worker
 
 _THREAD_SETTINGS = (
     "OMP_NUM_THREADS",
@@ -33,7 +33,9 @@ class ProcessWorkers(ThreadWorkers):
         self._lock = threading.Lock()
         self._closed = False
 
-    def _run(self, function: Callable[[Item], Result], index: int, item: Item) -> Outcome[Result]:
+    def _run[Item, Result](
+        self, function: Callable[[Item], Result], index: int, item: Item
+    ) -> Outcome[Result]:
         thread = threading.get_ident()
         for _ in range(_TRIES):
             with self._lock:
@@ -42,7 +44,7 @@ class ProcessWorkers(ThreadWorkers):
                 process = self._processes[thread] = self._processes.get(thread) or _Process()
             try:
                 return process.run(function, index, item)
-            except (EOFError, ConnectionError):
+            except EOFError, ConnectionError:
                 with self._lock:
                     self._processes.pop(thread).stop()
         return Outcome(index, error=ProsoSegError("its worker process died twice; memory may have run out"))
@@ -64,7 +66,9 @@ class _Process:
         theirs.close()
         self._function: object = None
 
-    def run(self, function: Callable[[Item], Result], index: int, item: Item) -> Outcome[Result]:
+    def run[Item, Result](
+        self, function: Callable[[Item], Result], index: int, item: Item
+    ) -> Outcome[Result]:
         self._pipe.send((None if function is self._function else function, index, item))
         self._function = function
         return self._pipe.recv()
@@ -84,7 +88,7 @@ def _serve(pipe: Connection) -> None:
             new_function, index, item = pipe.recv()
             function = new_function or function
             pipe.send(attempt_in_worker(function, index, item))
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         return
 
 

@@ -7,16 +7,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, cast
 
 from prososeg.errors import ProsoSegWarning
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 
 @dataclass(frozen=True)
-class Outcome(Generic[Result]):
+class Outcome[Result]:
     """What became of the item at `index`: a value or an error, and the warnings that a worker gave."""
 
     index: int
@@ -41,7 +38,7 @@ class Workers(ABC):
     """
 
     @abstractmethod
-    def outcomes(
+    def outcomes[Item, Result](
         self, function: Callable[[Item], Result], items: Sequence[Item]
     ) -> Generator[Outcome[Result]]:
         """Yield an outcome for every item, in the order in which they finish."""
@@ -50,7 +47,9 @@ class Workers(ABC):
     def close(self) -> None:
         """Give up what is still waiting and release the workers."""
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """Like the built-in `map`: results in the order of `items`, raising at the first that failed."""
         finished: dict[int, Outcome[Result]] = {}
         due = 0
@@ -68,7 +67,7 @@ class ThreadWorkers(Workers):
     def __init__(self, jobs: int) -> None:
         self._threads = ThreadPoolExecutor(jobs)
 
-    def outcomes(
+    def outcomes[Item, Result](
         self, function: Callable[[Item], Result], items: Sequence[Item]
     ) -> Generator[Outcome[Result]]:
         waiting = {self._threads.submit(self._run, function, index, item) for index, item in enumerate(items)}
@@ -80,7 +79,9 @@ class ThreadWorkers(Workers):
             for future in waiting:
                 future.cancel()
 
-    def _run(self, function: Callable[[Item], Result], index: int, item: Item) -> Outcome[Result]:
+    def _run[Item, Result](
+        self, function: Callable[[Item], Result], index: int, item: Item
+    ) -> Outcome[Result]:
         return _attempt(function, index, item)
 
     def close(self) -> None:
@@ -90,7 +91,9 @@ class ThreadWorkers(Workers):
 _current = threading.local()
 
 
-def attempt_in_worker(function: Callable[[Item], Result], index: int, item: Item) -> Outcome[Result]:
+def attempt_in_worker[Item, Result](
+    function: Callable[[Item], Result], index: int, item: Item
+) -> Outcome[Result]:
     """Run one item in a worker process, keeping its warnings for the process that the user sees."""
     # Not `warnings.catch_warnings`: a Dask worker may run several items on threads.
     if not isinstance(warnings.showwarning, _WarningKeeper):
@@ -105,7 +108,7 @@ def attempt_in_worker(function: Callable[[Item], Result], index: int, item: Item
     return Outcome(index, outcome.value, outcome.error, tuple(dict.fromkeys(kept)))
 
 
-def _attempt(function: Callable[[Item], Result], index: int, item: Item) -> Outcome[Result]:
+def _attempt[Item, Result](function: Callable[[Item], Result], index: int, item: Item) -> Outcome[Result]:
     try:
         return Outcome(index, function(item))
     except Exception as error:
