@@ -2,8 +2,7 @@
 
 python -m benchmarks.accuracy [--split test] [--ablations build/default]
 
-Differences are paired. `--ablations` names the recipe's work folder, and adds the models that must be
-trained for the purpose: prosody alone, and one that never met Tagalog.
+Differences are paired. `--ablations` names the recipe's work folder, and adds a model that never met Tagalog.
 """
 
 import argparse
@@ -220,14 +219,18 @@ def blanked(transcript):
     return conditions.with_words(transcript, words)
 
 
-def ablations(everything, model, work):
-    yield "Default, no anchor", heard(aligned), replace(model, anchor=Anchor(0, 0))
-    training = [recording for recording in everything if recording.split == "train"]
+def without_tagalog(model, work):
     table = trees.stored_evidence(work).filter(~pl.col("live"), pl.col("language") != trees.UNSEEN_LANGUAGE)
     words = WordModel.from_files(lambda name: (work / trees.WITHOUT_UNSEEN_FOLDER / name).read_bytes())
-    without_tagalog = replace(model, words=words, forest=trees.fit(table))
-    yield "Default, trained without Tagalog", heard(aligned), without_tagalog
+    return replace(model, words=words, forest=trees.fit(table))
 
+
+def ablations(everything, model, work):
+    yield "Default, no anchor", heard(aligned), replace(model, anchor=Anchor(0, 0))
+    if work:
+        yield "Default, trained without Tagalog", heard(aligned), without_tagalog(model, work)
+
+    training = [recording for recording in everything if recording.split == "train"]
     form = heard(aligned, change=blanked)
     frames = []
     for recording in training:
@@ -287,9 +290,7 @@ def main():
                 heard(words, change=conditions.in_characters), default
             )
             rivals["Default, the publisher's punctuation"] = run(heard(written), default)
-            for name, other_form, other in (
-                ablations(everything, model, arguments.ablations) if arguments.ablations else ()
-            ):
+            for name, other_form, other in ablations(everything, model, arguments.ablations):
                 rivals[name] = run(other_form, by_model(other))
         print_rows(
             title,
