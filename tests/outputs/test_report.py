@@ -90,8 +90,7 @@ def test_the_sound_lines_up_with_the_timeline(show, speech):
         return [...sound.getChannelData(0).subarray(0, 32000)];
     }"""
     heard, source = show(speech).evaluate(script), np.concatenate(list(read_blocks(AUDIO)))[:32000]
-    # PyAV 19's FFmpeg leaves the decoder's own delay, 529 samples or 33 ms, out of the header.
-    assert max(np.corrcoef(heard[late:], source[: len(source) - late])[0, 1] for late in (0, 529)) > 0.9
+    assert np.corrcoef(heard, source)[0, 1] > 0.9
 
 
 def test_the_keyboard_reaches_every_boundary_and_its_cues(show, speech, segmenter):

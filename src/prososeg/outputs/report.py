@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import json
+import struct
 from collections.abc import Callable
 from importlib import resources
 from itertools import pairwise
@@ -96,7 +97,7 @@ def _pitch_data(raw: NDArray[np.float32], stylised: NDArray[np.float32]) -> dict
 
 def _sound_and_peaks(audio: AudioSource, channel: int | None) -> tuple[bytes, NDArray[np.float32]]:
     """The audio as MP3, and its greatest amplitude around each frame."""
-    encoded, peaks = io.BytesIO(), []
+    encoded, peaks, position = io.BytesIO(), [], 0
     rest = np.zeros(_FRAME_SAMPLES // 2, np.float32)
     with av.open(encoded, "w", format="mp3") as container:
         options = {"compression_level": "7"}
@@ -104,13 +105,28 @@ def _sound_and_peaks(audio: AudioSource, channel: int | None) -> tuple[bytes, ND
         assert isinstance(stream, av.AudioStream)
         for block in filter(len, read_blocks(audio, rate=_RATE, channel=channel)):
             frame = av.AudioFrame.from_ndarray(np.clip(block, -1, 1)[None], format="fltp", layout="mono")
-            frame.sample_rate = _RATE
-            container.mux(stream.encode(frame))
+            frame.sample_rate, frame.pts = _RATE, position
+            position += len(block)
+            container.mux(_encoded(stream, frame))
             samples = np.concatenate([rest, np.abs(block)])
             whole, rest = np.split(samples, [len(samples) - len(samples) % _FRAME_SAMPLES])
             peaks.append(whole.reshape(-1, _FRAME_SAMPLES).max(axis=1))
-        container.mux(stream.encode(None))
+        container.mux(_encoded(stream, None))
     return encoded.getvalue(), np.concatenate([*peaks, [rest.max(initial=0)]])
+
+
+def _encoded(stream: av.AudioStream, frame: av.AudioFrame | None) -> list[av.Packet]:
+    """Packets whose first names the encoder's whole delay, so that the sound lines up with the timeline.
+
+    The header takes the delay from that packet alone, but at this rate FFmpeg spreads it over two.
+    """
+    packets = stream.encode(frame)
+    for packet in packets:
+        if packet.pts == -stream.codec_context.initial_padding:
+            skipped = packet.get_sidedata("skip_samples")
+            skipped.update(struct.pack("<I6x", -packet.pts))
+            packet.set_sidedata(skipped)
+    return packets
 
 
 def _asset(name: str) -> str:
