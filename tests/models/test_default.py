@@ -134,7 +134,8 @@ def test_one_word_is_one_sentence():
 def test_the_cues_add_up_to_the_log_odds(is_adapted):
     model, speech = load_model(), load_speech(AUDIO, WORDS)
     model = replace(model, adaptations=(model.live_forest,) * is_adapted)
-    cues, probabilities = model.cues(speech), model.predict(speech).probabilities
+    probabilities, cues = model.explain(speech)
+    np.testing.assert_array_equal(probabilities, model.predict(speech).probabilities)
     assert tuple(cues) == CUES
     assert np.ptp(np.log(probabilities / (1 - probabilities)) - sum(cues.values())) < 1e-6
 

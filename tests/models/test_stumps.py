@@ -31,9 +31,10 @@ def test_a_model_file_holds_the_whole_model(tmp_path):
 
 def test_cues_add_up_to_the_log_odds(speech):
     model = load_model("paper")
-    probabilities = model.predict(speech).probabilities
+    probabilities, cues = model.explain(speech)
+    np.testing.assert_array_equal(probabilities, model.predict(speech).probabilities)
     log_odds = np.log(probabilities / (1 - probabilities))
-    np.testing.assert_allclose(sum(model.cues(speech).values()), log_odds - log_odds.mean(), atol=1e-4)
+    np.testing.assert_allclose(sum(cues.values()), log_odds - log_odds.mean(), atol=1e-4)
 
 
 def test_stumps_abstain_without_the_audio_or_phones_that_they_need():

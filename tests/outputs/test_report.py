@@ -106,7 +106,8 @@ def test_the_keyboard_reaches_every_boundary_and_its_cues(show, speech, segmente
         float(text.replace("−", "-"))
         for text in page.locator("#cues tbody td:last-child").all_text_contents()
     ]
-    assert values == pytest.approx([segmenter.model.cues(speech)[cue][word] for cue in CUES], abs=0.06)
+    cues = segmenter.model.explain(speech).cues
+    assert values == pytest.approx([cues[cue][word] for cue in CUES], abs=0.06)
     page.keyboard.press("Enter")
     assert not page.evaluate("audio.paused")
     page.keyboard.press("Space")

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from prososeg.audio import PitchRange
 from prososeg.extraction import CUES, Speech
@@ -16,7 +15,7 @@ from prososeg.models.anchor import Anchor, Correction, Corrections
 from prososeg.models.evidence import Columns, gather
 from prososeg.models.forest import Forest
 from prososeg.models.marks import Cue, end_odds
-from prososeg.models.store import Prediction
+from prososeg.models.store import Explanation, Prediction
 from prososeg.models.words import WordModel
 from prososeg.odds import logistic
 
@@ -66,7 +65,7 @@ class DefaultModel:
         silence = float(columns["pause_heard_after"][-1]) if is_silent else 0.0
         return LivePrediction(_prediction(odds, columns), corrections, silence)
 
-    def cues(self, speech: Speech) -> dict[str, NDArray[np.floating]]:
+    def explain(self, speech: Speech) -> Explanation:
         columns = gather(speech, self.words)
         shares, *adapted = (_by_cue(forest, columns) for forest in self._forests)
         corrections = Corrections.of(shares.sum(axis=0) + self.forest.constant, columns)
@@ -81,7 +80,7 @@ class DefaultModel:
         cues["turn"] += heard * speech.turn_changes
         cues["pause"] += heard * ~speech.turn_changes
         cues["words"] += columns["rule_punctuation"] - heard
-        return dict(cues)
+        return Explanation(_prediction(self.log_odds(columns), columns).probabilities, cues)
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         data = {

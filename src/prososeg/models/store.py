@@ -8,7 +8,7 @@ import importlib
 import os
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -38,6 +38,12 @@ class Prediction(NamedTuple):
         return self.questions is not None and bool(self.questions[word] > 0.5)
 
 
+class Explanation(NamedTuple):
+    probabilities: NDArray[np.floating]
+    cues: Mapping[str, NDArray[np.floating]]
+    """How far each kind of evidence moves each word's log-odds."""
+
+
 class Model(Protocol):
     @property
     def kind(self) -> str: ...
@@ -52,8 +58,7 @@ class Model(Protocol):
 
     def predict(self, speech: Speech) -> Prediction: ...
 
-    def cues(self, speech: Speech) -> dict[str, NDArray[np.floating]]:
-        """How far each kind of evidence moves each word's log-odds."""
+    def explain(self, speech: Speech) -> Explanation: ...
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         """Everything needed to apply the model: data for `model.json`, and other files by name."""

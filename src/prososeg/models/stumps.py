@@ -6,13 +6,12 @@ from typing import Any, ClassVar
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from prososeg.audio import PitchRange
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import CATALOGUE, CUES, FeatureSettings, PhoneStatistics, Speech, extract
 from prososeg.models.ensemble import Classifier, Columns, Stump
-from prososeg.models.store import Prediction
+from prososeg.models.store import Explanation, Prediction
 
 _FEATURES = {feature.name: feature for feature in CATALOGUE}
 _TESTS = {name: "at_least" if f.kind == "continuous" else "equals" for name, f in _FEATURES.items()}
@@ -56,13 +55,14 @@ class StumpModel:
         classifier, columns = self._prepare(speech)
         return Prediction(classifier.probabilities(columns, len(speech)))
 
-    def cues(self, speech: Speech) -> dict[str, NDArray[np.floating]]:
-        """Each cue's share of a word's log-odds, beyond its share for the recording's average word."""
+    def explain(self, speech: Speech) -> Explanation:
+        """A cue is its share of a word's log-odds, beyond its share for the recording's average word."""
         classifier, columns = self._prepare(speech)
         scores = {cue: np.zeros(len(speech)) for cue in CUES}
         for stump in classifier.stumps:
             scores[_FEATURES[stump.feature].cue] += stump.apply(columns[stump.feature])
-        return {cue: classifier.slope * (score - score.mean()) for cue, score in scores.items()}
+        cues = {cue: classifier.slope * (score - score.mean()) for cue, score in scores.items()}
+        return Explanation(classifier.probabilities(columns, len(speech)), cues)
 
     def _prepare(self, speech: Speech) -> tuple[Classifier, Columns]:
         """The stumps that have a say on this recording, and the features that they ask about.

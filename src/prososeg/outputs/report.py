@@ -20,7 +20,7 @@ from prososeg.cores import map_on_cores
 from prososeg.errors import InputError
 from prososeg.extraction import CUES, Speech, prosody
 from prososeg.outputs.cuts import find_cuts
-from prososeg.segmentation.segmenter import Segmenter
+from prososeg.segmentation.segmenter import Segmenter, closed
 from prososeg.transcript.text import space_between
 
 # MP3 at a constant bit rate is the one compact form that every browser plays and seeks in exactly.
@@ -67,8 +67,8 @@ def to_report(
 
 
 def _word_data(speech: Speech, segmenter: Segmenter) -> dict[str, Any]:
-    transcript, words = speech.transcript, segmenter.segment(speech).words
-    cues = segmenter.model.cues(speech)
+    transcript, words = speech.transcript, speech.transcript.words
+    probabilities, cues = segmenter.model.explain(speech)
     return {
         "language": transcript.language or "",
         "threshold": segmenter.model.threshold if segmenter.threshold is None else segmenter.threshold,
@@ -78,7 +78,7 @@ def _word_data(speech: Speech, segmenter: Segmenter) -> dict[str, Any]:
         "ends": _rounded(transcript.ends, 3),
         "speakers": speech.speakers.tolist(),
         "speakerNames": [name or "" for name in dict.fromkeys(word.speaker for word in words)],
-        "probabilities": [word.boundary_probability for word in words],
+        "probabilities": closed(probabilities),
         "cues": {cue: _rounded(cues.get(cue, np.zeros(len(words))), 2) for cue in CUES},
     }
 

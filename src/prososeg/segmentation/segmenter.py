@@ -6,6 +6,7 @@ from typing import Any
 from prososeg.audio import AudioSource
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech, load_speech
+from prososeg.extraction.spans import Values
 from prososeg.models import Model
 from prososeg.segmentation.punctuation import punctuated
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits, split
@@ -15,6 +16,11 @@ from prososeg.transcript import Segmentation, Word
 def check_threshold(threshold: float | None) -> None:
     if threshold is not None and not 0 <= threshold <= 1:
         raise ProsoSegError(f"threshold must be from 0 to 1, not {threshold:g}")
+
+
+def closed(probabilities: Values) -> list[float]:
+    """A recording's last word always ends a sentence, so its probability is 1."""
+    return [*probabilities[:-1].tolist(), 1.0]
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,8 @@ class Segmenter:
         return load_speech(audio, words, pitch_range=self.model.pitch_range, **reading)
 
     def segment(self, speech: Speech) -> Segmentation:
-        """The last word always ends a sentence, so its probability is 1."""
         transcript, prediction = speech.transcript, self.model.predict(speech)
-        scored = zip(transcript.words, [*prediction.probabilities[:-1].tolist(), 1.0], strict=True)
+        scored = zip(transcript.words, closed(prediction.probabilities), strict=True)
         words = [Word(*word[:5], probability) for word, probability in scored]
         sentences = split(
             words, self.model.threshold if self.threshold is None else self.threshold, self.limits
