@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from prososeg.cores import map_on_cores
 from prososeg.jit import kernel
 from prososeg.models.ensemble import Column, Columns, Test, question_for
-from prososeg.workers import parallel_map
 
 MAX_BINS = 255
 _LOWEST = np.finfo(np.float32).min
@@ -72,7 +72,7 @@ def bin_columns(columns: Columns, labels: NDArray[np.bool_], max_bins: int | Non
         counts = [np.bincount(part.ravel(), minlength=len(values) + 1) for part in classes]
         return _Coded(test, values, codes), np.array(counts)
 
-    features, counts = zip(*parallel_map(code, columns.values()), strict=True)
+    features, counts = zip(*map_on_cores(code, list(columns.values())), strict=True)
 
     layout = np.zeros(len(features), LAYOUT)
     matrices: tuple[list[Column], list[Column]] = [], []

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from prososeg.cores import map_on_cores
 from prososeg.models.ensemble import Column, Columns
-from prososeg.workers import parallel_map
 
 Floats = NDArray[np.float64]
 MEASURES = ("chi_squared", "information_gain", "gain_ratio", "symmetrical_uncertainty")
@@ -39,7 +39,7 @@ def rank_features(columns: Columns, labels: NDArray[np.bool_]) -> list[Relevance
         )
         return _measures(known, class_totals)
 
-    scores = np.array(parallel_map(measure, columns.values()))
+    scores = np.array(list(map_on_cores(measure, list(columns.values()))))
     means = scores.mean(axis=0)
     combined = (scores / np.where(means > 0, means, 1)).sum(axis=1)
     ranks = (combined > combined[:, None]).sum(axis=1) + ((combined == combined[:, None]).sum(axis=1) + 1) / 2

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from prososeg.cores import map_on_cores
 from prososeg.extraction import CATALOGUE
 from prososeg.models.binning import MAX_BINS
 from prososeg.study.cache import cached, code_digest, digest
 from prososeg.study.learner import Learner, Trial
 from prososeg.study.splits import Fold
-from prososeg.workers import parallel_map
 
 SEARCH_ROUNDS = 100
 
@@ -36,7 +36,7 @@ class Search:
 
     learner: Learner
     key: str
-    mapper: Mapper = parallel_map
+    mapper: Mapper = map_on_cores
 
     @classmethod
     def of(
@@ -44,7 +44,7 @@ class Search:
         fold: Fold,
         rounds: int = SEARCH_ROUNDS,
         max_bins: int | None = MAX_BINS,
-        mapper: Mapper = parallel_map,
+        mapper: Mapper = map_on_cores,
     ) -> Search:
         arrays = [array for part in (fold.train, fold.dev) for array in (part.labels, *part.columns.values())]
         code = code_digest(

@@ -4,13 +4,13 @@ No numerical library is imported here, so that a new process can limit their thr
 """
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
-from prososeg.cores import core_count, thread_count
+from prososeg.cores import core_count
 from prososeg.errors import ProsoSegError
 from prososeg.workers.runner import Outcome, ThreadWorkers, Workers
 
-__all__ = ["Outcome", "Workers", "open_workers", "parallel_map"]
+__all__ = ["Outcome", "Workers", "open_workers"]
 
 
 @contextlib.contextmanager
@@ -39,9 +39,3 @@ def open_workers(
         ClusterWorkers(scheduler) if scheduler else local(jobs or core_count())
     ) as workers:
         yield workers
-
-
-def parallel_map[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`map` on threads, for one step of a computation that releases the GIL."""
-    with contextlib.closing(ThreadWorkers(thread_count())) as workers:
-        return list(workers.map(function, items))
