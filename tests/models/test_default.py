@@ -93,6 +93,11 @@ def test_sentences_are_found_after_the_punctuation_stops(punctuated):
         ["We live on Main St.", "It is nice there.", "My sister lives in St. Louis with her son."],
         ["She works at Yahoo! in the city.", "It pays well.", "She likes it."],
         ["Das Haus wurde im 19. Jahrhundert gebaut.", "Es ist sehr alt."],
+        ["Il sig. Rossi e il dott. Bianchi sono partiti.", "Tornano domani sera."],
+        ["Han tvättade sig.", "Sedan gick han till jobbet."],
+        ["Vivieron en EE. UU. durante años.", "Ahora viven en la Avda. Libertad."],
+        ["Проф. Иванов жил на ул. Ленина.", "Мы часто писали им.", "Потом он уехал."],
+        ["डॉ. शर्मा आज दिल्ली गए हैं।", "वे कल लौटेंगे।"],
         ["Τι κάνεις σήμερα;", "Είμαι καλά.", "Πάμε σπίτι."],
     ],
 )

@@ -30,6 +30,8 @@ def test_words_join_as_their_script_demands(words, text):
         ("σήμερα;", "Είμαι", True),
         ("déjà;", "Puis", False),
         ("Dr.", "Lee", False),
+        ("Dhr.", "Jansen", False),
+        ("itd.", "oraz", False),
         ("3.5", "Then", False),
         ("J.", "Smith", False),
         ("I.", "Then", True),

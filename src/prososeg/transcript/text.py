@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise, zip_longest
 
+from prososeg.transcript.abbreviations import DOUBTFUL, LEADING, TRAILING
+
 HAN, KANA = "\u3400-\u9fff", "\u3040-\u30ff"
 """Like `UNSPACED`, these are ranges for a regular expression's character class."""
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han and their full-width marks. Korean uses spaces.
@@ -29,15 +31,7 @@ _WORD = re.compile(  # French sets some marks off with a space
 )
 _LETTER = re.compile(r"[^\W_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
-_TITLE = re.compile(
-    r"mrs?|ms|dra?|prof|messrs|mme|mlle|sra|srta|st|mt|rev|capt|lt|sgt|gng|bb|vs|cf|e\.g|i\.e|د"
-)
-_SHORTENED = re.compile(
-    r"etc|inc|ltd|co|corp|jr|sr|approx|ca|bzw|usw|no|nr|vol|fig|pp|jan|feb|aug|sept?|oct|nov|dec"
-)
-_PERHAPS_SHORTENED = re.compile(
-    r"st|gen|gov|sen|rep|col|maj|pres|ave|blvd|rd|dept|univ|bros|hr|fr|uds?|[^\W\d_i]|\d\d?"
-)
+_INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_i]|\d\d?")
 _GREEK_QUESTION = re.compile(f"{GREEK_QUESTION}$")
 
 
@@ -83,7 +77,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     if marked[-1] != ".":
         return True
     stem = _stem(marked)
-    if _TITLE.fullmatch(stem.lower()):
+    if stem.lower() in LEADING:
         return False
     if following is None:
         return True
@@ -91,7 +85,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
         return False
     if stem.lower() == "no":
         return not initial.isdigit()
-    if _SHORTENED.fullmatch(stem.lower()) or _DOTTED.fullmatch(stem):
+    if stem.lower() in TRAILING or _DOTTED.fullmatch(stem):
         return not (initial.islower() or initial.isdigit())
     return not (stem.isdigit() and len(stem) < 3 and initial.islower())  # an ordinal
 
@@ -101,13 +95,9 @@ def has_doubtful_dot(text: str) -> bool:
     if text[-1] != "." or has_unspaced(stem := _stem(text)):
         return False
     name = stem.lower()
-    if stem == "ms" or _PERHAPS_SHORTENED.fullmatch(name):
+    if stem == "ms" or name in DOUBTFUL or _INITIAL_OR_ORDINAL.fullmatch(name):
         return True
-    return (
-        name != "no"
-        and not _TITLE.fullmatch(name)
-        and bool(_SHORTENED.fullmatch(name) or _DOTTED.fullmatch(name))
-    )
+    return name != "no" and name not in LEADING and bool(name in TRAILING or _DOTTED.fullmatch(name))
 
 
 def _stem(dotted: str) -> str:

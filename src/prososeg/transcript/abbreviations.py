@@ -1,0 +1,35 @@
+"""Words whose dot may not end a sentence, in small letters.
+
+The language is often unknown, so all languages share each list. An abbreviation that is also a word in
+some language, as Italian "sig." is in Swedish, belongs in the last one.
+"""
+
+from itertools import chain
+
+
+def _of(**languages: str) -> frozenset[str]:
+    return frozenset(chain.from_iterable(map(str.split, languages.values())))
+
+
+LEADING = _of(
+    en="mr mrs ms dr drs prof messrs st mt rev capt lt sgt cmdr vs cf e.g i.e",
+    ar="د أ.د", bn="ডা", cs="mudr judr rndr phdr tzv např", de="vgl", es="sra srta sres dra p.ej",
+    fr="mme mlle", hi="डॉ", it="dott avv l'avv sigg", nl="dhr mevr", pl="inż m.in tzw",
+    pt="profa exmo exma", ru="проф акад доц", tl="gng bb", tr="doç yrd",
+)  # fmt: skip
+"""These lead up to the next word, as a title does, and end no sentence."""
+
+TRAILING = _of(
+    en="etc inc ltd co corp jr sr approx no nr vol fig pp jan feb aug sep sept oct nov dec",
+    cs="atd", da="osv", de="ca bzw usw", it="ecc", nl="enz", pl="itd itp", pt="ltda", ru="др",
+)  # fmt: skip
+"""These end a sentence unless a small letter or a digit follows."""
+
+DOUBTFUL = _of(
+    en="st gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs",
+    cs="mgr ing sv tj", da="bl.a f.eks frk", de="hr fr mio mrd str dipl sog ggf evtl inkl bzgl zzgl abs",
+    es="ud uds ee uu av avda lic sto sta dña núm pág aprox", fi="esim", fr="ste bd p.ex", hi="प्रो श्री रु",
+    id="jl bpk", it="sig geom pag", nl="mw bijv", pl="ul np ks św godz tzn tj", pt="séc eng", ro="dl",
+    ru="ул пер пл пр им св гг см стр тыс млн млрд руб напр дж", sv="t.ex", tr="sn cad örn", uk="вул",
+)  # fmt: skip
+"""Only the speech can tell whether these end a sentence."""
