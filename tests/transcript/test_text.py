@@ -41,6 +41,8 @@ def test_words_join_as_their_script_demands(words, text):
         ("no.", "it", True),
         ('"Why?"', "he", False),
         ('"Why?"', "He", True),
+        ("か？」", "と", False),
+        ("か？」", "とても", True),
         ("well...", "maybe", False),
         ("呢？——", "是", True),
         ("كيف؟", None, True),

@@ -26,7 +26,7 @@ TRAILING = _of(
 """These end a sentence unless a small letter or a digit follows."""
 
 DOUBTFUL = _of(
-    en="st gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs",
+    en="st gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs al",
     cs="mgr ing sv tj", da="bl.a f.eks frk", de="hr fr mio mrd str dipl sog ggf evtl inkl bzgl zzgl abs",
     es="ud uds ee uu av avda lic sto sta dña núm pág aprox", fi="esim", fr="ste bd p.ex", hi="प्रो श्री रु",
     id="jl bpk", it="sig geom pag", nl="mw bijv", pl="ul np ks św godz tzn tj", pt="séc eng", ro="dl",

@@ -32,6 +32,7 @@ _WORD = re.compile(  # French sets some marks off with a space
 _LETTER = re.compile(r"[^\W_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_i]|\d\d?")
+_QUOTING = re.compile("と(?!ても|ころ|にかく)|っ")  # the Japanese particles that follow a quotation
 _GREEK_QUESTION = re.compile(f"{GREEK_QUESTION}$")
 
 
@@ -72,7 +73,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     initial = letter.group() if letter else ""
     if marked.endswith(("...", "…")):
         return not initial.islower()
-    if marked != text and initial.islower():  # "Why?" he asked
+    if marked != text and (initial.islower() or _QUOTING.match(following or "")):  # "Why?" he asked
         return False
     if marked[-1] != ".":
         return True
