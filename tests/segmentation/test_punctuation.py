@@ -33,3 +33,19 @@ def test_marks_and_capitals(text, is_question, expected):
     once = punctuated(sentence, is_question, None)
     assert once.text == expected
     assert punctuated(once, is_question, None) == once
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "expected"),
+    [
+        ("tr", "iyi", "İyi."),
+        ("nl", "ijs", "IJs."),
+        ("nl", "bijna", "Bijna."),
+        ("hi", "आहे", "आहे।"),
+        ("mr", "आहे", "आहे."),
+        ("ur", "ہے", "ہے۔"),
+        (None, "ଅଛି", "ଅଛି।"),
+    ],
+)
+def test_a_language_may_have_its_own_marks_and_capitals(language, word, expected):
+    assert punctuated(sentence_of([Word(word, 0, 1)]), False, language).text == expected

@@ -14,9 +14,10 @@ from prososeg.transcript.text import DASHES, GREEK_QUESTION, HAN, INNER_MARKS, K
 _MARKS: dict[str, Sequence[str]] = {
     "CJK": "。？", "HIRAGANA": "。？", "KATAKANA": "。？", "ARABIC": ".؟", "DEVANAGARI": "।?",
     "BENGALI": "।?", "GURMUKHI": "।?", "ETHIOPIC": "።?", "ARMENIAN": "։։", "GREEK": ".;",
-    "MYANMAR": "။။", "KHMER": "។?", "TIBETAN": "།།", "THAI": ("", "?"),
+    "ORIYA": "।?", "MYANMAR": "။။", "KHMER": "។?", "TIBETAN": "།།", "THAI": ("", "?"),
 }  # fmt: skip
-_LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟"}
+_LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟", ("DEVANAGARI", "mr"): ".?"}
+_CAPITALS = {("i", "tr"): "İ", ("i", "az"): "İ", ("ij", "nl"): "IJ"}
 _CLOSING = re.compile(rf"(.*?)([{INNER_MARKS}]*)([\"'”’»」』]*)([{INNER_MARKS}]*)", re.DOTALL)
 _CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{GREEK_QUESTION})[\W_]*$")
 
@@ -46,8 +47,8 @@ def _script(text: str) -> str:
 
 def _capitalised(word: str, language: str | None) -> str:
     """Raise the first letter. A word with a capital anywhere, such as "iPhone", is spelled as meant."""
-    first = re.search(r"\w", word)
+    first = re.search(r"ij|\w" if language == "nl" else r"\w", word)
     if not first or not word.islower():
         return word
-    capital = "İ" if first[0] == "i" and language in ("tr", "az") else first[0].title()
+    capital = _CAPITALS.get((first[0], language or ""), first[0].title())
     return word[: first.start()] + capital + word[first.end() :]
