@@ -12,7 +12,7 @@ def _of(**languages: str) -> frozenset[str]:
 
 
 LEADING = _of(
-    en="mr mrs ms dr drs prof messrs st mt rev capt lt sgt cmdr vs cf e.g i.e",
+    en="mr mrs ms dr prof messrs st mt rev capt lt sgt cmdr vs cf e.g i.e",
     ar="د أ.د", bn="ডা", cs="mudr judr rndr phdr tzv např", de="vgl", es="sra srta sres dra p.ej",
     fr="mme mlle", hi="डॉ", it="dott avv l'avv sigg", nl="dhr mevr", pl="inż m.in tzw",
     pt="profa exmo exma", ru="проф акад доц", tl="gng bb", tr="doç yrd",
@@ -26,7 +26,7 @@ TRAILING = _of(
 """These end a sentence unless a small letter or a digit follows."""
 
 DOUBTFUL = _of(
-    en="st gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs al",
+    en="st drs gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs al",
     cs="mgr ing sv tj", da="bl.a f.eks frk", de="hr fr mio mrd str dipl sog ggf evtl inkl bzgl zzgl abs",
     es="ud uds ee uu av avda lic sto sta dña núm pág aprox", fi="esim", fr="ste bd p.ex", hi="प्रो श्री रु",
     id="jl bpk", it="sig geom pag", nl="mw bijv", pl="ul np ks św godz tzn tj", pt="séc eng", ro="dl",
