@@ -93,8 +93,7 @@ def test_sentences_are_found_after_the_punctuation_stops(punctuated):
         ["We live on Main St.", "It is nice there.", "My sister lives in St. Louis with her son."],
         ["She works at Yahoo! in the city.", "It pays well.", "She likes it."],
         ["Das Haus wurde im 19. Jahrhundert gebaut.", "Es ist sehr alt."],
-        ["Il sig. Rossi e il dott. Bianchi sono partiti.", "Tornano domani sera."],
-        ["Han tvättade sig.", "Sedan gick han till jobbet."],
+        ["Il Sig. Rossi e il dott. Bianchi sono partiti.", "Tornano domani sera."],
         ["Vivieron en EE. UU. durante años.", "Ahora viven en la Avda. Libertad."],
         ["Проф. Иванов жил на ул. Ленина.", "Мы часто писали им.", "Потом он уехал."],
         ["डॉ. शर्मा आज दिल्ली गए हैं।", "वे कल लौटेंगे।"],
@@ -133,6 +132,12 @@ def test_the_threshold_sets_how_many_sentences_there_are():
 
 def test_one_word_is_one_sentence():
     assert [sentence.text for sentence in prososeg.segment(AUDIO, timed("this")).sentences] == ["this"]
+
+
+def test_a_word_that_another_language_abbreviates_keeps_its_stop():
+    sentences = ["Han tvättade sig.", "Sedan stängde han av.", "Det regnade."]
+    result = prososeg.segment(words=timed(" ".join(sentences)))
+    assert [sentence.text for sentence in result.sentences] == sentences
 
 
 @pytest.mark.parametrize("is_adapted", [False, True])

@@ -1,7 +1,6 @@
-"""Words whose dot may not end a sentence, in small letters.
+"""Words whose dot may not end a sentence.
 
-The language is often unknown, so all languages share each list. An abbreviation that is also a word in
-some language, as Italian "sig." is in Swedish, belongs in the last one.
+The language is often unknown, so all languages share each list. All but the last are in small letters.
 """
 
 from itertools import chain
@@ -26,10 +25,13 @@ TRAILING = _of(
 """These end a sentence unless a small letter or a digit follows."""
 
 DOUBTFUL = _of(
-    en="st drs gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs al",
-    cs="mgr ing sv tj", da="bl.a f.eks frk", de="hr fr mio mrd str dipl sog ggf evtl inkl bzgl zzgl abs",
-    es="ud uds ee uu av avda lic sto sta dña núm pág aprox", fi="esim", fr="ste bd p.ex", hi="प्रो श्री रु",
-    id="jl bpk", it="sig geom pag", nl="mw bijv", pl="ul np ks św godz tzn tj", pt="séc eng", ro="dl",
+    en="st drs gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs",
+    cs="mgr sv tj", da="bl.a f.eks frk", de="hr fr mio mrd str dipl ggf evtl inkl bzgl zzgl abs",
+    es="ud uds ee uu avda lic dña núm pág aprox", fi="esim", fr="ste bd p.ex", hi="प्रो श्री रु",
+    id="jl bpk", it="geom", nl="mw bijv", pl="ul np ks św godz tzn tj", pt="séc", ro="dl",
     ru="ул пер пл пр им св гг см стр тыс млн млрд руб напр дж", sv="t.ex", tr="sn cad örn", uk="вул",
 )  # fmt: skip
 """Only the speech can tell whether these end a sentence."""
+
+DOUBTFUL_AS_SPELLED = _of(en="ms", cs="Ing", es="Av Sto Sta", it="Sig", pt="Eng")
+"""Like those, but in this case only. Swedish "sig." and "av." are whole words, and often end a sentence."""

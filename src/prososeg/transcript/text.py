@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise, zip_longest
 
-from prososeg.transcript.abbreviations import DOUBTFUL, LEADING, TRAILING
+from prososeg.transcript.abbreviations import DOUBTFUL, DOUBTFUL_AS_SPELLED, LEADING, TRAILING
 
 HAN, KANA = "\u3400-\u9fff", "\u3040-\u30ff"
 """Like `UNSPACED`, these are ranges for a regular expression's character class."""
@@ -96,7 +96,7 @@ def has_doubtful_dot(text: str) -> bool:
     if text[-1] != "." or has_unspaced(stem := _stem(text)):
         return False
     name = stem.lower()
-    if stem == "ms" or name in DOUBTFUL or _INITIAL_OR_ORDINAL.fullmatch(name):
+    if stem in DOUBTFUL_AS_SPELLED or name in DOUBTFUL or _INITIAL_OR_ORDINAL.fullmatch(name):
         return True
     return name != "no" and name not in LEADING and bool(name in TRAILING or _DOTTED.fullmatch(name))
 
