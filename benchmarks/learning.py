@@ -171,6 +171,8 @@ def main() -> None:
         "--exact-rows", type=int, default=200_000, help="try exact thresholds up to this size"
     )
     arguments = parser.parse_args()
+    if not arguments.weka.is_file():
+        parser.error(f"{arguments.weka} is missing: install Weka, or name its jar with --weka")
 
     real = Source(arguments.shared / "corpus" / "manifest.csv").examples(["dev"]).with_features(PROSODIC)
     with tempfile.TemporaryDirectory() as folder:
