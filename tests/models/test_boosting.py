@@ -72,6 +72,16 @@ def test_exact_thresholds_give_the_stumps_of_a_brute_force_search(seed):
     assert {stump.test for stump in stumps} == {"at_least", "equals", "contains"}
 
 
+@pytest.mark.parametrize("seed", [2, 3, 7])
+def test_round_off_does_not_grow_where_the_classes_separate(seed):
+    random = np.random.default_rng(seed)
+    sizes, noise = random.normal(size=(2, 60))
+    letters = random.choice(objects("abcdefgh"), 60)
+    columns, labels = {"size": sizes, "noise": noise, "letter": letters}, (letters < "c") | (sizes > 1.2)
+    stumps = boost(bin_columns(columns, labels), 1000)
+    assert np.isfinite([[stump.missing, stump.no, stump.yes] for stump in stumps]).all()
+
+
 def test_weights_stay_right_over_many_chunks_and_rounds():
     columns, labels = mixed_table(0, rows=20_000)
     *earlier, last = boost(bin_columns(columns, labels), 200)

@@ -115,14 +115,12 @@ def _run_rounds(
                 math.expm1(sign * (outputs[done, 2] - kept)),
             )
             if sizes[largest] < end - start:
-                _reweight(
+                # Worked out from the blocks' sums, a total's round-off would grow with every round.
+                added = _reweight(
                     codes, position, code, largest, changes, weights, start, end, histograms[label], buffers
                 )
-            for block in range(3):
-                if label:
-                    positive_total += changes[block] * positive[block]
-                else:
-                    negative_total += changes[block] * negative[block]
+                negative_total += added * (1 - label)
+                positive_total += added * label
 
         total = scales[0] * negative_total + scales[1] * positive_total
         for label in range(2):
@@ -211,12 +209,13 @@ def _reweight(
     end: int,
     histogram: Floats,
     buffers: Any,
-) -> None:
-    """Change the weights of one class's examples outside the largest block, by a share for each block."""
+) -> float:
+    """Change one class's weights outside the largest block, by a share for each block; return the change."""
     narrow, wide, layout, _, _ = codes
     feature = layout[position]
     blocks, rows, deltas = buffers
     missing, no, yes = changes
+    added = 0.0
     for first in range(start, end, _CHUNK):
         size = min(_CHUNK, end - first)
         if feature.wide:
@@ -232,7 +231,10 @@ def _reweight(
             block = blocks[np.uint64(row - first)]
             deltas[index] = weights[row] * ((block == 0) * missing + (block == 1) * no + (block == 2) * yes)
             weights[row] += deltas[index]
+        for index in range(count):
+            added += deltas[index]
         _add_to_features(codes, rows[:count], deltas, histogram)
+    return added
 
 
 @kernel
