@@ -106,7 +106,7 @@ def test_a_sentence_tier_is_a_reference_even_if_only_its_boundaries_were_moved(s
 
 def test_many_recordings_are_matched_by_name_and_channels_are_speakers(saved):
     path = saved("other 1 0 1 no\ncall-A 1 0 1 hello\ncall-B 1 2 1 hi\n", "all.ctm")
-    assert [word[::3] for word in read_words(path, audio_name="Call.wav").words] == [
+    assert [word[:4:3] for word in read_words(path, audio_name="Call.wav").words] == [
         ("hello", "A"),
         ("hi", "B"),
     ]

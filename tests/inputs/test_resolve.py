@@ -12,7 +12,7 @@ from prososeg.errors import InputError, ProsoSegError
 from prososeg.inputs import read_words, resolve_words
 from prososeg.inputs.recogniser import windows
 from prososeg.transcript.align import shared_share
-from prososeg.transcript.text import join_words
+from prososeg.transcript.text import join_words, text_of
 
 EXAMPLE = files("prososeg") / "example"
 HEARD = [(word, index, index + 0.5) for index, word in enumerate(["the", "fairy", "leaves", "at", "6", "go"])]
@@ -65,16 +65,22 @@ def test_a_transcript_takes_the_times_of_what_was_heard(audio):
     assert read_words(saved).words == timed.words
 
 
-def test_a_chinese_transcript_is_timed_by_character(audio):
+def test_a_chinese_transcript_takes_the_words_that_were_heard(audio):
     timed = resolve_words(
         audio, [("我們", 0, 1), ("用", 1, 2), ("派森", 2, 3)], transcript=beside(audio, "t", "我们用Python。")
     )
     assert [word[:3] for word in timed.words] == [
-        ("我", 0, 0.5),
-        ("们", 0.5, 1),
+        ("我们", 0, 1),
         ("用", 1, 2),
         ("Python。", 2, 3),
     ]
+
+
+def test_a_thai_transcript_keeps_its_spaces_and_is_not_cut_into_letters(audio):
+    heard = [(text, number, number + 1) for number, text in enumerate(["เขา", "เดินทาง", "มาก", "ครับ"])]
+    timed = resolve_words(audio, heard, transcript=beside(audio, "t", "เขาเดินทาง มากครับ"))
+    assert timed.texts == [text for text, _, _ in heard]
+    assert text_of(timed.words) == "เขาเดินทาง มากครับ"
 
 
 @pytest.mark.parametrize(

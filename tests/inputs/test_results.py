@@ -13,9 +13,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from prososeg import segment
 from prososeg.errors import InputError
 from prososeg.inputs import language_code, read_words
+from prososeg.outputs import render
 from prososeg.transcript import Word
+from prososeg.transcript.text import text_of
 
 pytestmark = pytest.mark.filterwarnings("error::prososeg.errors.ProsoSegWarning")
 ROWS = [("Hi", 0.5, 0.9), ("there.", 1.0, 1.4)]
@@ -370,3 +373,38 @@ def test_a_damaged_result_is_read_or_refused(layout, steps, data):
         assert "\n" not in str(error)
     else:
         assert all(isinstance(word.text, str) and 0 <= word.start < word.end for word in words)
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        " The| word| 寿司| means| 「|sushi|」.",
+        " 오늘| 美| 대통령이| 「기생충」| 감독을",
+        "ห้อง| 12| มี|คน| คุณ|สมชาย",
+        "我|用| Python|写|和|Java",
+    ],
+)
+def test_the_sources_spaces_are_kept_and_survive_our_json(pieces):
+    words = [{"word": text, "start": i, "end": i + 1} for i, text in enumerate(pieces.split("|"))]
+    text = pieces.replace("|", "")
+    result = segment(words={"segments": [{"text": text, "words": words}]}, threshold=1)
+    assert result.sentences[0].text == text.strip()
+    assert text_of(read_words(render(result, "json")).words) == text.strip()
+
+
+@pytest.mark.parametrize(
+    ("pieces", "texts"),
+    [(" 我们| 走", ["我们", "走"]), ("เ|ขา|ม|า", ["เขา", "มา"])],
+)
+def test_unspaced_scripts_get_no_space_and_no_broken_syllable(pieces, texts):
+    words = read_words([(text, i, i + 1) for i, text in enumerate(pieces.split("|"))]).words
+    assert [word.text for word in words] == texts
+    assert text_of(words) == "".join(texts)
+
+
+def test_turkish_sil_is_a_word_unless_an_aligner_labels_silence():
+    def texts(line):
+        return read_words([(text, i, i + 1) for i, text in enumerate(line.split())]).texts
+
+    assert texts("dosyayı sil") == ["dosyayı", "sil"]
+    assert texts("sil dosyayı aç sil") == ["dosyayı", "aç"]

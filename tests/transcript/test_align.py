@@ -1,3 +1,4 @@
+import re
 import runpy
 
 import pytest
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 from prososeg.transcript import Word
 from prososeg.transcript.align import carry_boundaries, reference_boundaries, shared_share, tokens_of
 from prososeg.transcript.pieces import RawWord
-from prososeg.transcript.timing import punctuated, time_words
+from prososeg.transcript.spelling import punctuated
+from prososeg.transcript.timing import time_words
 
 
 def labelled(words, sentences):
@@ -96,3 +98,16 @@ def test_marks_are_borrowed_from_the_text():
     assert marked("it is twenty one go now", "It is 21. Go, now!") == "it is twenty one. go, now!"
     assert marked("it is", "It is late, they say.") == "it is"
     assert marked("call nine one one", "Call 911.") == "call nine one one."
+    assert marked("red blue", "Red, green, blue.") == "red, blue."
+    assert marked("ask mister smith", "Ask Mr. Smith.") == "ask mister smith."
+    assert marked("it is three dollars", "It is $3.") == "it is three dollars."
+    assert marked("Qué dijo no a 5% o 5", '¿Qué dijo? "no", a 5% o -5.') == '¿Qué dijo? "no", a 5% o -5.'
+
+
+@given(st.lists(st.sampled_from(["$3,000,", "2.5%", "real-time.", "up", '"so,"', "-5", "U.S.", "(a)"])))
+def test_words_stripped_of_every_sign_get_their_spelling_back(written):
+    text = " ".join(written)
+    bare = [RawWord(part, place, place + 1) for place, part in enumerate(re.findall(r"\w+", text))]
+    words = punctuated(bare, text, rejoin=True)
+    assert [word.text for word in words] == written
+    assert sum(word.end - word.start for word in words) == len(bare)

@@ -17,8 +17,8 @@ from prososeg.inputs.words import Tiers, read_reference, read_words
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import flatten, shared_share
 from prososeg.transcript.repair import refuse_too_many, repair
-from prososeg.transcript.text import join_words, split_words
-from prososeg.transcript.timing import time_words
+from prososeg.transcript.text import split_words, text_of
+from prososeg.transcript.timing import regrouped, time_words
 
 if TYPE_CHECKING:
     from prososeg.audio import AudioSource
@@ -94,7 +94,7 @@ def _with_text(heard: Transcript, text: str, source: str) -> Transcript:
         message = f"{source}: only {share:.0%} of its words were recognised, so its times are rough"
         warnings.warn(message, ProsoSegWarning, stacklevel=2)
     words = repair(spaced_as(text, time_words(texts, heard.words)), source, pieces=True, warn=False)
-    return replace(heard, words=words, tiers=(), source=source)
+    return replace(heard, words=regrouped(words, heard.words), tiers=(), source=source)
 
 
 def _as_json(transcript: Transcript) -> str:
@@ -103,7 +103,7 @@ def _as_json(transcript: Transcript) -> str:
         {name: value for name, value in zip(names, word, strict=False) if value is not None}
         for word in transcript.words
     ]
-    text = join_words(transcript.texts)
+    text = text_of(transcript.words)
     segments = [{"text": text, "words": words}] if words else []
     return (
         json.dumps({"language": transcript.language, "text": text, "segments": segments}, ensure_ascii=False)

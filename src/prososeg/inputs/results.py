@@ -9,7 +9,7 @@ from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.names import of_recording
 from prososeg.inputs.reading import Reading, UnusableError
-from prososeg.transcript.pieces import RawWord, marks_word_starts, without_silences
+from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts, without_silences
 
 _SEGMENT_KEYS = ("segments", "sentences", "paragraphs", "utterances", "speakers")
 _WORD_KEYS = ("words", "wordsegments", "speakers", "chunks")
@@ -182,7 +182,7 @@ def _in_sequence(readings: list[Reading]) -> Reading:
         words = whisper.all_spaced(reading.words) if pieces and not reading.pieces else list(reading.words)
         if not words:
             continue
-        words[0] = first = words[0]._replace(text=" " * pieces + words[0].text)
+        words[0] = first = words[0]._replace(text=WORD_START * pieces + words[0].text)
         if (index := latest.get(first.channel)) is not None:
             earlier = parts[index]
             if first.start == earlier[0].start and plain_key(first.text) == plain_key(earlier[0].text):

@@ -4,7 +4,7 @@ from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, label_in, word_of, words_of
 from prososeg.inputs.reading import Reading, no_word_times
 from prososeg.transcript.pieces import RawWord
-from prososeg.transcript.timing import punctuated
+from prososeg.transcript.spelling import punctuated
 
 _AZURE_TICKS = 1e7
 

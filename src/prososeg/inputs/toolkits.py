@@ -7,8 +7,8 @@ from prososeg.inputs.fields import Record, label_in, seconds, word_of, words_of
 from prososeg.inputs.reading import Reading, UnusableError, no_word_times
 from prososeg.transcript import Interval
 from prososeg.transcript.pieces import RawWord, join_pieces
+from prososeg.transcript.spelling import punctuated
 from prososeg.transcript.text import split_words
-from prososeg.transcript.timing import punctuated
 
 _SENSEVOICE_TAG = re.compile(r"<\|([^|]*)\|>")
 

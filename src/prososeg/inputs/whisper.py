@@ -5,9 +5,9 @@ from typing import Any
 
 from prososeg.inputs.fields import Record, probability, seconds, words_of
 from prososeg.inputs.reading import Reading, no_word_times
-from prososeg.transcript.pieces import RawWord, marks_word_starts
+from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
+from prososeg.transcript.spelling import punctuated
 from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, has_unspaced, split_words
-from prososeg.transcript.timing import punctuated
 
 _ADVICE = (
     "run Whisper with --word_timestamps True (faster-whisper: word_timestamps=True; "
@@ -30,7 +30,7 @@ def read_segments(segments: list[Record]) -> Reading:
         elif pieces and not spaced:
             group = spaced_as(text, group)
         if group:
-            group[0] = group[0]._replace(text=f" {group[0].text}")
+            group[0] = group[0]._replace(text=WORD_START + group[0].text)
             words += _bounded(group, segment)
     return Reading(words, pieces=pieces)
 
@@ -45,7 +45,7 @@ def read_flat(document: Record, items: list[Any]) -> Reading:
     by_character = all(len(word.text) == 1 for word in words) and any(word.text == " " for word in words)
     if by_character or marks_word_starts(words):
         return Reading(words, pieces=True)
-    words = punctuated(words, text)
+    words = punctuated(words, text, rejoin=True)
     return Reading(spaced_as(text, words), pieces=True) if has_unspaced(text) else Reading(words)
 
 
@@ -72,7 +72,8 @@ def read_whisper_cpp(document: Record) -> Reading:
 
 def all_spaced(words: Sequence[RawWord]) -> list[RawWord]:
     """Mark whole words as such among pieces. Loose punctuation stays with the word before."""
-    return [w._replace(text=f" {w.text}") if w.text.strip(SENTENCE_MARKS + INNER_MARKS) else w for w in words]
+    marks = SENTENCE_MARKS + INNER_MARKS
+    return [word._replace(text=WORD_START + word.text) if word.text.strip(marks) else word for word in words]
 
 
 def spaced_as(text: str, words: list[RawWord]) -> list[RawWord]:

@@ -18,7 +18,7 @@ from prososeg.segmentation.boundaries import (
 )
 from prososeg.segmentation.search import OVERRIDING, Extent, Minimum, best_pieces, firsts_after
 from prososeg.transcript import Seconds, Segmentation, Sentence, Word
-from prososeg.transcript.text import ends_sentence, is_unspaced, join_words, space_between
+from prososeg.transcript.text import ends_sentence, is_unspaced, spaces_before, text_of
 
 LINE_LENGTH = 42
 WIDE_LINE_LENGTH = 16
@@ -60,7 +60,7 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     line_lengths = np.maximum((limits.max_line_length or usual_lengths) - _DIRECTION_MARKS * reversed_, 1)
 
     characters = np.array([len(word.text) for word in words])
-    spaces = np.array([False, *(space_between(left.text, right.text) for left, right in pairwise(words))])
+    spaces = np.array(spaces_before(words))
     width = _laid_out(characters / line_lengths, spaces / line_lengths)
     scale = LINE_LENGTH / usual_lengths
     reading = _laid_out(characters * scale, spaces * scale)
@@ -87,7 +87,7 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     for piece, (start, end) in zip(pieces, times, strict=True):
         spoken = words[piece]
         lines = _break_lines(Extent(width.starts[piece], width.ends[piece]), strengths[piece])
-        texts = tuple(join_words([word.text for word in spoken[line]]) for line in lines)
+        texts = tuple(text_of(spoken[line]) for line in lines)
         cues.append(Cue(texts, start, end, spoken, bool(reversed_[piece].mean() >= 0.5)))
     return cues
 

@@ -7,7 +7,6 @@ import json
 import struct
 from collections.abc import Callable
 from importlib import resources
-from itertools import pairwise
 from string import Template
 from typing import Any
 
@@ -21,7 +20,7 @@ from prososeg.errors import InputError
 from prososeg.extraction import CUES, Speech, prosody
 from prososeg.outputs.cuts import find_cuts
 from prososeg.segmentation.segmenter import Segmenter, closed
-from prososeg.transcript.text import space_between
+from prososeg.transcript.text import spaces_before
 
 # MP3 at a constant bit rate is the one compact form that every browser plays and seeks in exactly.
 _RATE = 16000
@@ -73,7 +72,7 @@ def _word_data(speech: Speech, segmenter: Segmenter) -> dict[str, Any]:
         "language": transcript.language or "",
         "threshold": segmenter.model.threshold if segmenter.threshold is None else segmenter.threshold,
         "texts": transcript.texts,
-        "spaces": [0, *(int(space_between(left, right)) for left, right in pairwise(transcript.texts))],
+        "spaces": list(map(int, spaces_before(words))),
         "starts": _rounded(transcript.starts, 3),
         "ends": _rounded(transcript.ends, 3),
         "speakers": speech.speakers.tolist(),

@@ -11,7 +11,7 @@ from prososeg.inputs.reading import UnusableError, naming
 from prososeg.inputs.results import read_result
 from prososeg.inputs.words import refuse_undecoded
 from prososeg.transcript import Seconds, Word
-from prososeg.transcript.pieces import RawWord, is_only_marks, marks_word_starts
+from prososeg.transcript.pieces import WORD_START, RawWord, is_only_marks, marks_word_starts
 from prososeg.transcript.repair import repair
 from prososeg.transcript.text import OPENERS
 
@@ -42,7 +42,11 @@ def _words_in(record: Any) -> Sequence[RawWord]:
     if keys.texts and not record.keys() & {"segments", "chunks"}:
         return words_of([record])
     reading = read_result(record, None)
-    return reading.words if reading.pieces else [w._replace(text=w.text.strip()) for w in reading.words]
+    return (
+        reading.words
+        if reading.pieces
+        else [w._replace(text=w.text.strip(WORD_START + " ")) for w in reading.words]
+    )
 
 
 def _refuse_milliseconds(words: Sequence[RawWord]) -> None:
@@ -112,4 +116,4 @@ class Arrivals:
             item._replace(start=floor) if item.start is not None and item.start < floor else item
             for item in raw
         ]
-        return list(repair([RawWord(*self._last[:5]), *later], SOURCE, pieces=self._in_pieces, warn=False))
+        return list(repair([RawWord.of(self._last), *later], SOURCE, pieces=self._in_pieces, warn=False))

@@ -40,7 +40,7 @@ class Segmenter:
     def segment(self, speech: Speech) -> Segmentation:
         transcript, prediction = speech.transcript, self.model.predict(speech)
         scored = zip(transcript.words, closed(prediction.probabilities), strict=True)
-        words = [Word(*word[:5], probability) for word, probability in scored]
+        words = [Word(*word[:5], probability, word.spaced) for word, probability in scored]
         sentences = split(
             words, self.model.threshold if self.threshold is None else self.threshold, self.limits
         )

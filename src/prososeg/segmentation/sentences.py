@@ -8,7 +8,7 @@ from prososeg.errors import ProsoSegError
 from prososeg.segmentation.boundaries import probabilities_of, times_of
 from prososeg.segmentation.search import Extent, Minimum, best_pieces, cut_gains
 from prososeg.transcript import Seconds, Sentence, Word
-from prososeg.transcript.text import join_words
+from prososeg.transcript.text import text_of
 
 
 def require_positive(**limits: float | None) -> None:
@@ -56,7 +56,7 @@ def sentence_of(words: Sequence[Word]) -> Sentence:
     """Make one sentence of `words`. Its speaker is the one who says most of them."""
     speakers = Counter(word.speaker for word in words if word.speaker is not None)
     return Sentence(
-        text=join_words([word.text for word in words]),
+        text=text_of(words),
         start=words[0].start,
         end=max(word.end for word in words),
         speaker=speakers.most_common(1)[0][0] if speakers else None,

@@ -27,11 +27,26 @@ class RawWord(NamedTuple):
     speaker: str | None = None
     confidence: float | None = None
     channel: str | None = None
+    spaced: bool = False
+    """As in `Word`; set by `join_pieces`."""
+
+    @classmethod
+    def of(cls, word: Word) -> RawWord:
+        return cls(*word[:5], spaced=word.spaced)
+
+    def timed(self, start: Seconds, end: Seconds, speaker: str | None) -> Word:
+        return Word(self.text, start, end, speaker, self.confidence, spaced=self.spaced)
 
 
+WORD_START = "▁"
+"""SentencePiece's sign. Unlike a space, it does not say that one was written."""
 _MARKS = SENTENCE_MARKS + INNER_MARKS + OPENERS + CLOSERS + DASHES + "\"'·・"
 _TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
-_BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff▁"  # the last is SentencePiece's space
+_BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff" + WORD_START
+_CJK = re.compile("[\u2e80-\U000323af]{2}")  # a space between two of these is a tool's, not the text's
+# In Thai, Lao and Khmer, letters that cannot end a syllable and those that cannot start one.
+_UNFINISHED = tuple("เแโใไເແໂໃໄ\u0e31\u0eb1\u17d2")
+_DEPENDENT = tuple("ะาำๅະາຳ")
 _SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_\w*\]|<\|[^|]*\|>")
 _NON_SPEECH = re.compile(
     r"[<\[{]/?(?:s|sp|sil|silence|pause|eps|blank(?:_audio)?|p:?|spn|nsn|(?:\w+[-_])?noise|nib"
@@ -40,6 +55,7 @@ _NON_SPEECH = re.compile(
     re.IGNORECASE,
 )
 _ALIGNER_SILENCES = frozenset({"sil", "SIL", "sp", "spn", "SPN", "#", "_"})
+_TURKISH = re.compile("[ığş]")
 _SILENT_PHONES = frozenset({"", "pau", "h#", "epi", "sile", "silb", *_ALIGNER_SILENCES})
 
 
@@ -57,6 +73,8 @@ def without_silences(words: Sequence[RawWord]) -> list[RawWord]:
     """Drop an aligner's bare labels for silence. Not for a recogniser's text, where "sil" is a word."""
     in_capitals = not any(word.text.islower() and word.text not in _ALIGNER_SILENCES for word in words)
     labels = _ALIGNER_SILENCES | {"SP"} if in_capitals else _ALIGNER_SILENCES
+    if any(_TURKISH.search(word.text) for word in words) and words[0].text.strip() not in labels:
+        labels -= {"sil"}  # "delete"; an aligner that labels silence starts with it
     return [word for word in words if word.text.strip() not in labels]
 
 
@@ -78,9 +96,11 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
     words: list[RawWord] = []
     opening = ""  # marks that wait for the next word
     spaced = quoted = after_dot = False
+    has_space = False  # written before the next word, or before its opening marks
     for item in items:
         written = _SPECIAL_TOKEN.sub("", item.text) if "|" in item.text or "_" in item.text else item.text
         text = written.strip(_BLANK)
+        has_space = has_space or (not opening and " " in written.partition(text or "\0")[0])
         if not text:
             spaced = spaced or bool(written)
             continue
@@ -95,7 +115,8 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
                     words[-1] = words[-1]._replace(text=words[-1].text + text.removesuffix(rest))
                     text = rest
                 text = f"{opening} {text}" if opening and pieces and spaced else opening + text
-                words.append(RawWord(text, item.start, item.end, item.speaker, item.confidence))
+                is_kept = item.spaced or (has_space and bool(words) and _is_optional(words[-1].text, text))
+                words.append(RawWord(text, *item[1:5], spaced=is_kept))
                 opening = ""
         elif not words or opening or _opens(text, words[-1].text, spaced if pieces else None, quoted):
             opening += text
@@ -108,14 +129,23 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
         quoted ^= written.count('"') % 2 == 1
         spaced, after_dot = written[-1] in _BLANK, written == "."
+        has_space = has_space if opening else written[-1] == " "
     if opening and words:
         words[-1] = words[-1]._replace(text=words[-1].text + opening)
     return [word for word in words if not _NON_SPEECH.fullmatch(word.text)]
 
 
+def _is_optional(left: str, right: str) -> bool:
+    """Whether a space between two words is the writer's own choice."""
+    is_chinese = _CJK.match(left.rstrip(_MARKS)[-1:] + right.lstrip(_MARKS)[:1])
+    return not (space_between(left, right) or is_chinese)
+
+
 def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -> bool:
     if not text.isascii() and unicodedata.category(text[0]).startswith("M"):
         return True  # a vowel sign or accent cannot start a word
+    if word.text.endswith(_UNFINISHED) or text.startswith(_DEPENDENT):
+        return True
     same_speaker = item.speaker is None or word.speaker is None or item.speaker == word.speaker
     return is_piece and same_speaker and space_between(word.text, text)
 
@@ -130,7 +160,8 @@ def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
     ends = [end for end in (word.end, piece.end) if end is not None]
     start = piece.start if word.start is None else word.start
     speaker = word.speaker or piece.speaker
-    return RawWord(word.text + text, start, max(ends, default=None), speaker, min(confidences, default=None))
+    end, confidence = max(ends, default=None), min(confidences, default=None)
+    return RawWord(word.text + text, start, end, speaker, confidence, spaced=word.spaced)
 
 
 def _opens(marks: str, previous: str, spaced: bool | None, quoted: bool) -> bool:

@@ -22,6 +22,8 @@ class Word(NamedTuple):
     """The recogniser's confidence in the word, from 0 to 1."""
     boundary_probability: float | None = None
     """The probability that a sentence ends after the word; set by segmentation."""
+    spaced: bool = False
+    """Whether the source has a space before the word where the script needs none, as between Thai phrases."""
 
 
 class Interval(NamedTuple):

@@ -82,7 +82,7 @@ def fitted_into(transcript: Transcript, duration: Seconds) -> Transcript:
     )
     if duration - heard.end < guessed / _FASTEST:
         return transcript
-    hurried = _placed([RawWord(*word[:5]) for word in words[first:]], heard, duration, None)
+    hurried = _placed(list(map(RawWord.of, words[first:])), heard, duration, None)
     return replace(transcript, words=(*words[: first - 1], heard, *hurried))
 
 
@@ -111,7 +111,7 @@ def _timed(raw: list[RawWord], source: str, repairs: Counter[str]) -> list[Word]
     words: list[Word] = []
     waiting: list[RawWord] = []
     for item in raw:
-        text, start, end, speaker, confidence, _ = item
+        text, start, end, speaker = item[:4]
         if start == end == 0 and words and words[-1].start > _JITTER:  # zeros written for "unknown"
             start = end = None
         if start is None:
@@ -130,7 +130,7 @@ def _timed(raw: list[RawWord], source: str, repairs: Counter[str]) -> list[Word]
         if waiting:
             words += _placed(waiting, words[-1] if words else None, start, speaker)
             waiting = []
-        words.append(Word(text, start, end, speaker, confidence))
+        words.append(item.timed(start, end, speaker))
     return words + _placed(waiting, words[-1], math.inf, None) if waiting and words else words
 
 
@@ -152,7 +152,7 @@ def _placed(
         start = time + spare * (index == pause)
         time = start + scale * length
         speaker = word.speaker or (previous.speaker if previous and index < pause else next_speaker)
-        words.append(Word(word.text, round(start, 6), round(time, 6), speaker, word.confidence))
+        words.append(word.timed(round(start, 6), round(time, 6), speaker))
     return words
 
 

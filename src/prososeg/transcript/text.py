@@ -1,10 +1,12 @@
 """How words are spaced, and what their punctuation says about sentences."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest
 
 from prososeg.transcript.abbreviations import DOUBTFUL, DOUBTFUL_AS_SPELLED, LEADING, TRAILING
+from prososeg.transcript.records import Word
 
 HAN, KANA = "\u3400-\u9fff", "\u3040-\u30ff"
 """Like `UNSPACED`, these are ranges for a regular expression's character class."""
@@ -25,6 +27,7 @@ _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # Germa
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _STARTS_UNSPACED = re.compile(rf"\W*[{UNSPACED}]")
 _ENDS_UNSPACED = re.compile(rf"[{UNSPACED}]\W*$")
+_HANGUL = re.compile("[\uac00-\ud7a3]")
 _WORD = re.compile(  # French sets some marks off with a space
     rf"(?:«\s)?[{re.escape(OPENERS)}\"']*(?:(?=\w)[{UNSPACED}]|[^\s{UNSPACED}]+|\S)"
     rf"(?:[{re.escape(SENTENCE_MARKS + CLOSERS + INNER_MARKS + DASHES)}]|(?:[\"']|[^\S\n][»?!;:])(?!\w))*"
@@ -48,20 +51,36 @@ def has_unspaced(text: str) -> bool:
 
 def space_between(left: str, right: str) -> bool:
     """Whether running text puts a space between these two words."""
-    if left.isascii() and right.isascii():
+    if (left.isascii() and right.isascii()) or _HANGUL.search(left + right):
         return True
     return not (_STARTS_UNSPACED.match(right) or _ENDS_UNSPACED.search(left))
 
 
 def join_words(texts: Iterable[str]) -> str:
     """Join words as their script demands."""
-    pairs = pairwise(["", *texts])
-    return "".join(f" {right}" if left and space_between(left, right) else right for left, right in pairs)
+    return text_of([Word(text, 0, 0) for text in texts if text])
+
+
+def text_of(words: Sequence[Word]) -> str:
+    """The words as running text."""
+    return "".join(" " * space + word.text for space, word in zip(spaces_before(words), words, strict=True))
+
+
+def spaces_before(words: Sequence[Word]) -> list[bool]:
+    """Whether each word has a space before it in running text: for its script, or as in its source."""
+    spaces = (right.spaced or space_between(left.text, right.text) for left, right in pairwise(words))
+    return [False, *spaces][: len(words)]
 
 
 def split_words(text: str) -> list[str]:
     """Cut running text at white space, and between the characters of unspaced scripts."""
     return _WORD.findall(text)
+
+
+def signs_around(text: str) -> tuple[str, str]:
+    """The marks and signs before a word's first letter or digit, and those after its last."""
+    places = [place for place, character in enumerate(text) if unicodedata.category(character)[0] in "LMN"]
+    return (text[: places[0]], text[places[-1] + 1 :]) if places else ("", text)
 
 
 def ends_sentence(text: str, following: str | None = None) -> bool:

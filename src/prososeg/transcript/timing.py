@@ -1,5 +1,6 @@
-"""Carrying times and punctuation between a text and timed words that say nearly the same."""
+"""Carrying times from timed words to a text that says nearly the same."""
 
+import bisect
 import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -9,9 +10,9 @@ import numpy as np
 from prososeg.transcript.align import align, flatten, tokens_of
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.records import Word
-from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS, split_words
+from prososeg.transcript.text import signs_around, spaces_before
 
-_MARKS = SENTENCE_MARKS + INNER_MARKS
+_INSTANT = 0.002
 _PAUSE = 0.1
 _STRAY = 8  # a short match beside this many unmatched tokens is probably chance
 
@@ -33,28 +34,19 @@ def time_words(texts: Sequence[str], heard: Sequence[Word]) -> list[RawWord]:
     return words
 
 
-def punctuated(words: list[RawWord], text: str) -> list[RawWord]:
-    """Give bare words the marks that follow them in `text`, for tools that punctuate only the text."""
-    if not any(mark in text for mark in _MARKS) or any(word.text.endswith(tuple(_MARKS)) for word in words):
-        return words
-    written = split_words(text)
-    tokens, ends = flatten(written)
-    heard, cuts = flatten([word.text for word in words])
-    marks: dict[int, str] = {}
-    for word, end in zip(written, ends, strict=True):
-        bare = word.rstrip(CLOSERS + "\"'")
-        marks[end] = marks.get(end, "") + bare[len(bare.rstrip(_MARKS)) :]
-    places: dict[int, int] = {}
-    blocks = [block for block in align(tokens, heard).as_matching_blocks() if block.size]
-    for first, start, size in blocks:
-        for step in range(size + 1):
-            places.setdefault(first + step, start + step)
-    if blocks:  # both end in something spelled differently, such as a number
-        places.setdefault(len(heard), len(tokens))
-    return [
-        word._replace(text=word.text + marks.get(places.get(cut, -1), "")) if cut > before else word
-        for word, (before, cut) in zip(words, pairwise([0, *cuts]), strict=True)
-    ]
+def regrouped(words: Sequence[Word], heard: Sequence[Word]) -> tuple[Word, ...]:
+    """Join the characters of an unspaced script again where they were heard as one word."""
+    starts = [word.start for word in heard]
+    joined: list[Word] = []
+    for word, has_space in zip(words, spaces_before(words), strict=True):
+        owner = heard[bisect.bisect(starts, word.start + _INSTANT) - 1]
+        is_inside = owner.start + _INSTANT < word.start < owner.end - _INSTANT
+        is_parted = not joined or has_space or signs_around(joined[-1].text)[1] or signs_around(word.text)[0]
+        if is_inside and not is_parted:
+            joined[-1] = joined[-1]._replace(text=joined[-1].text + word.text, end=word.end)
+        else:
+            joined.append(word)
+    return tuple(joined)
 
 
 def _by_token(word: Word) -> list[Word]:

@@ -1,0 +1,54 @@
+"""Spelling bare timed words as the running text has them, for tools that punctuate only the text."""
+
+from itertools import pairwise
+
+from prososeg.transcript.align import align, flatten
+from prososeg.transcript.pieces import RawWord
+from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, ends_sentence, signs_around, split_words
+
+_MARKS = SENTENCE_MARKS + INNER_MARKS
+
+
+def punctuated(words: list[RawWord], text: str, *, rejoin: bool = False) -> list[RawWord]:
+    """Give bare words their marks and signs from `text`. With `rejoin`, "2" and "5" become its "2.5"."""
+    if not text or any(word.text.endswith(tuple(_MARKS)) for word in words):
+        return words
+    written = split_words(text)
+    tokens, ends = flatten(written)
+    heard, cuts = flatten([word.text for word in words])
+    same, places = _correspondence(tokens, heard)
+    spans = [(number, *span) for number, span in enumerate(pairwise([0, *cuts])) if span[0] < span[1]]
+    starting = {start: number for number, start, _ in spans}
+    ending = {stop: number for number, _, stop in spans}
+    spelled = dict(enumerate(words))
+    for word, (start, stop) in zip(written, pairwise([0, *ends]), strict=True):
+        before, after = signs_around(word)
+        first, last = starting.get(same.get(start, -1)), ending.get(places.get(stop, -1))
+        is_heard = start < stop and all(token in same for token in range(start, stop))
+        if rejoin and is_heard and first is not None and last == first + stop - start - 1 > first:
+            for number in range(first + 1, last + 1):
+                del spelled[number]
+            spelled[first] = words[first]._replace(text=word, end=words[last].end)
+            ending[places[stop]] = first
+            continue
+        if is_heard and first is not None and not signs_around(spelled[first].text)[0]:
+            spelled[first] = spelled[first]._replace(text=before + spelled[first].text)
+        if last is not None:
+            if not is_heard or signs_around(words[last].text)[1]:
+                is_title = after == "." and not ends_sentence(word)  # "Mr." for "mister"
+                after = "".join(sign for sign in after if sign in _MARKS and not is_title)
+            spelled[last] = spelled[last]._replace(text=spelled[last].text + after)
+    return list(spelled.values())
+
+
+def _correspondence(tokens: list[str], heard: list[str]) -> tuple[dict[int, int], dict[int, int]]:
+    """The heard token that each written one equals, and the same for the places between tokens."""
+    same: dict[int, int] = {}
+    written_places: dict[int, int] = {}
+    for first, start, size in align(tokens, heard).as_matching_blocks():
+        same.update((start + step, first + step) for step in range(size))
+        for step in range(size + 1 if size else 0):
+            written_places.setdefault(first + step, start + step)
+    if same:  # both end in something spelled differently, such as a number
+        written_places.setdefault(len(heard), len(tokens))
+    return same, {written: place for place, written in reversed(written_places.items())}
