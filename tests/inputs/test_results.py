@@ -248,8 +248,14 @@ def test_objects_in_memory():
         assert rows(source) == ROWS
 
 
-def test_a_pandas_frame():
-    assert rows(pytest.importorskip("pandas").DataFrame(items(speaker=None))) == ROWS
+def test_a_pandas_frame_its_rows_and_a_column():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(items(speaker=None, file="a"))[["start", "end", "file", "speaker", "word"]]
+    assert rows(frame) == rows([row for _, row in frame.iterrows()]) == rows(pandas.Series(items())) == ROWS
+
+
+def test_words_as_bytes_are_text():
+    assert rows(items(spell=str.encode)) == ROWS
 
 
 def test_latin_words_inside_chinese_stay_whole():

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -150,12 +151,49 @@ SEGMENT = {"text": "this voice", "start": 0.2, "end": 0.9, "words": WORDS[:2]}
         {"text": "this voice", "segments": [SEGMENT]},
         {"is_final": True, "start": 0, "channel": {"alternatives": [{"words": WORDS[:2]}]}},
         json.dumps({"result": WORDS[:2], "text": "this voice"}),
+        [{"is_final": False, "words": WORDS[:1]}, {"is_final": True, "words": WORDS[:2]}],
+        [SEGMENT, {"type": "UtteranceEnd", "channel": [0, 1], "last_word_end": 0.9}],
+        {"Transcript": {"Results": [{"IsPartial": False, "Alternatives": [{"Items": WORDS[:2]}]}]}},
+        {"mode": "2pass-offline", "text": "this voice", "timestamp": "[[200,500],[500,900]]"},
     ],
 )
 def test_whole_results_are_read_word_by_word(result):
     stream = Stream()
     [sentence] = stream.push(words=result) + stream.flush()
     assert [word.text for word in sentence.words] == ["this", "voice"]
+
+
+def test_bare_words_are_spelled_as_their_result_has_them_and_a_tuple_is_a_word():
+    stream = Stream(threshold=1)
+    found = stream.push(words={"text": "This, voice", "words": WORDS[:2]})
+    found += stream.push(words=("was", 1, 1.2))
+    assert [sentence.text for sentence in found + stream.flush()] == ["this, voice was"]
+
+
+@pytest.mark.parametrize("side", ["speaker", "channel"])
+@pytest.mark.parametrize("rate", [None, RATE])
+def test_the_late_side_of_a_call_keeps_its_times(side, rate):
+    stream, caller = Stream(rate), [{**word, side: "A"} for word in WORDS[: LENGTHS[0]]]
+    agent = {"text": "okay", "start": 1.5, "end": 1.8, side: "B"}
+    found = stream.push(SAMPLES[: 3 * RATE] if rate else None, agent) + stream.push(words=caller)
+    first, second = found + stream.flush()
+    assert (first.text, second.speaker) == ("okay", "A")
+    assert [word[:3] for word in second.words] == [(w["text"], w["start"], w["end"]) for w in caller]
+
+
+def test_a_clock_that_starts_again_squeezes_no_words():
+    stream = Stream()
+    found = stream.push(words=WORDS) + stream.push(words=WORDS) + stream.flush()
+    assert [word.start for s in found for word in s.words] == 2 * [word["start"] for word in WORDS]
+
+
+def test_audio_and_words_may_come_on_two_threads():
+    stream = Stream(RATE)
+    with ThreadPoolExecutor(2) as pool:
+        heard = pool.submit(lambda: [s for chunk in np.array_split(SAMPLES, 200) for s in stream.push(chunk)])
+        said = pool.submit(lambda: [s for word in WORDS for s in stream.push(words=word)])
+    found = sorted(heard.result() + said.result() + stream.flush(), key=lambda sentence: sentence.start)
+    assert " ".join(sentence.text for sentence in found) == TEXT
 
 
 def test_only_recent_audio_is_kept():

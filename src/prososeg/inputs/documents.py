@@ -70,8 +70,8 @@ def _contents(value: Any) -> Any:
         return value.total_seconds()
     if isinstance(value, Mapping):
         return dict(value)
-    if hasattr(value, "iloc") and hasattr(value, "columns"):  # pandas, whose to_dict goes by column
-        return value.astype(object).where(value.notna(), None).to_dict("records")
+    if hasattr(value, "iloc"):
+        return _pandas_contents(value.astype(object).where(value.notna(), None))
     for name in _EXPORTS:
         if callable(export := getattr(type(value), name, None)):  # Google's is on the class alone
             return export(value)
@@ -81,7 +81,9 @@ def _contents(value: Any) -> Any:
         return response
     if isinstance(text := getattr(value, "json", None), str):  # Azure
         return parse_json(text)
-    if isinstance(value, str | bytes | type):
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    if isinstance(value, str | type):
         return str(value)
     if isinstance(value, Iterable):
         items = list(islice(value, MAX_WORDS + 1))
@@ -89,3 +91,10 @@ def _contents(value: Any) -> Any:
         return dict(items) if is_model else items
     names = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
     return {name: getattr(value, name, None) for name in names if not name.startswith("_")} or str(value)
+
+
+def _pandas_contents(value: Any) -> Any:
+    """A frame's rows, a row's named cells, or else a column's items."""
+    if value.ndim == 2:
+        return value.to_dict("records")
+    return value.to_dict() if value.index.inferred_type == "string" else value.tolist()

@@ -7,6 +7,12 @@ from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.spelling import punctuated
 
 _AZURE_TICKS = 1e7
+_NOTICES = frozenset(
+    {"metadata", "speechstarted", "utteranceend"}  # Deepgram
+    | {"begin", "termination", "sessionbegins", "sessioninformation", "sessionterminated"}  # AssemblyAI
+    | {"recognitionstarted", "audioadded", "endofutterance", "endoftranscript", "info", "warning"}
+)
+"""Kinds of a live service's messages that hold no words. The last are Speechmatics'."""
 
 
 def read_deepgram(document: Record) -> Reading:
@@ -99,14 +105,14 @@ def read_rev(monologues: list[Record]) -> Reading:
 
 
 def is_final(message: Record) -> bool:
-    """Whether a streaming recogniser will not send these words again."""
+    """Whether a streaming recogniser's message is neither a notice nor words that it will send again."""
     if "mode" in message and "text" in message:  # FunASR's is_final is about the whole connection
         return not str(message["mode"]).endswith("online")
     kind = str(message.get("message") or message.get("messagetype") or message.get("type") or "")
     unfinished = (
         message.get("isfinal") is False or message.get("endofturn") is False or message.get("ispartial")
     )
-    return not (unfinished or "partial" in message or "partial" in kind.lower())
+    return not (unfinished or "partial" in message or "partial" in kind.lower() or kind.lower() in _NOTICES)
 
 
 def _google_word(item: Record, result: Record) -> RawWord:

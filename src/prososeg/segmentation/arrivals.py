@@ -5,48 +5,16 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from prososeg.inputs.documents import is_json, parse_json, plain
-from prososeg.inputs.fields import layout_of, words_of
+from prososeg.inputs.messages import raw_words
 from prososeg.inputs.reading import UnusableError, naming
-from prososeg.inputs.results import read_result
-from prososeg.inputs.words import refuse_undecoded
 from prososeg.transcript import Seconds, Word
-from prososeg.transcript.pieces import WORD_START, RawWord, is_only_marks, marks_word_starts
-from prososeg.transcript.repair import repair
+from prososeg.transcript.pieces import RawWord, is_only_marks, marks_word_starts
+from prososeg.transcript.repair import JITTER, repair
 from prososeg.transcript.text import OPENERS
 
 SOURCE = "live words"
 _LONGEST_WORD: Seconds = 40.0
-
-
-def raw_words(items: Any) -> list[RawWord]:
-    """Read a word, a recogniser's result or segment, or a list of these; as data or as JSON text."""
-    records = plain(parse_json(items) if isinstance(items, str) and is_json(items) else items)
-    if not isinstance(records, dict | list):
-        raise UnusableError("is not a word with its times, nor a list of them")
-    listed = records if isinstance(records, list) else [records]
-    words = [word for record in listed for word in _words_in(record)]
-    refuse_undecoded(words)
-    return words
-
-
-def _words_in(record: Any) -> Sequence[RawWord]:
-    if not isinstance(record, dict):
-        return words_of([record])
-    for key in ("words", "result"):
-        if isinstance(record.get(key), list):
-            return words_of(record[key], record)
-    if "partial" in record or record == {"text": ""}:  # Vosk has nothing final to say
-        return []
-    keys = layout_of(tuple(record))
-    if keys.texts and not record.keys() & {"segments", "chunks"}:
-        return words_of([record])
-    reading = read_result(record, None)
-    return (
-        reading.words
-        if reading.pieces
-        else [w._replace(text=w.text.strip(WORD_START + " ")) for w in reading.words]
-    )
+_OTHERS_JITTER: Seconds = 0.3
 
 
 def _refuse_milliseconds(words: Sequence[RawWord]) -> None:
@@ -72,12 +40,35 @@ class Arrivals:
         self._last: Word | None = None
         self._held: list[RawWord] = []
         self._in_pieces = False
+        self._channels: set[str] = set()
 
-    def add(self, items: Any, now: Seconds) -> None:
+    def add(self, items: Any, now: Seconds) -> list[Arrival]:
+        """Take more items. If they cannot follow the waiting words, give those up and return them."""
         with naming(SOURCE):
-            raw = self._held + raw_words(items)
+            raw = raw_words(items)
             if self._last is None:
                 _refuse_milliseconds(raw)
+        channels = self._channels | {item.channel for item in raw if item.channel}
+        if len(channels) > 1:
+            raw = [item._replace(speaker=item.speaker or item.channel) for item in raw]
+        earlier: list[Arrival] = []
+        if self._steps_back(raw) or len(self._channels) == 1 < len(channels):
+            repair(raw, SOURCE, warn=False)  # a refusal must come before anything is given up
+            earlier, self.waiting, self._last = self.waiting, [], None
+        self._channels = channels
+        self._append(self._held + raw, now)
+        return earlier
+
+    def _steps_back(self, raw: list[RawWord]) -> bool:
+        """Whether the items were said well before the last word, as when one side of a call comes late."""
+        last = self._last
+        return last is not None and any(
+            item.start < last.start - (JITTER if item.speaker in (None, last.speaker) else _OTHERS_JITTER)
+            for item in raw
+            if item.start is not None and item.start >= 0 and (item.start or item.end)
+        )
+
+    def _append(self, raw: list[RawWord], now: Seconds) -> None:
         self._in_pieces = self._in_pieces or marks_word_starts(raw)
         has_word = self._last or not all(is_only_marks(item.text) for item in raw)
         complete = len(raw) if has_word else 0

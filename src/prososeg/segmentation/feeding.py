@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from prososeg.errors import InputError
 from prososeg.inputs.documents import parse_json
+from prososeg.inputs.messages import raw_words
 from prososeg.inputs.reading import naming
-from prososeg.segmentation.arrivals import raw_words
 from prososeg.segmentation.stream import Stream
 from prososeg.transcript import Seconds, Sentence
 

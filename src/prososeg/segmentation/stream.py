@@ -1,6 +1,7 @@
 """Sentences while the speaker goes on."""
 
 import math
+import threading
 from collections import deque
 from collections.abc import Sequence
 from itertools import takewhile
@@ -19,7 +20,7 @@ from prososeg.inputs import checked_language
 from prososeg.models import Model, load_model
 from prososeg.models.anchor import Correction
 from prososeg.models.default import DefaultModel
-from prososeg.segmentation.arrivals import Arrivals
+from prososeg.segmentation.arrivals import Arrival, Arrivals
 from prososeg.segmentation.punctuation import punctuated
 from prososeg.segmentation.recent_audio import RecentAudio
 from prososeg.segmentation.segmenter import check_threshold
@@ -78,7 +79,9 @@ class Stream:
         self._decided = 0  # how many of the waiting words are known to end no sentence
         self._past: deque[Word] = deque(maxlen=REMEMBERED_WORDS)
         self._corrections: deque[Correction] = deque(maxlen=REACH)
+        self._finished: list[Sentence] = []
         self._is_flushed = False
+        self._lock = threading.Lock()  # audio and words often come on threads of their own
         _warm_up(loaded)
 
     def push(self, samples: ArrayLike | bytes | None = None, words: Any = None) -> list[Sentence]:
@@ -86,40 +89,59 @@ class Stream:
 
         `samples` is an array, or bytes of 16-bit mono audio. Word times count from the first sample.
         """
-        if self._is_flushed:
-            raise ProsoSegError("this stream was flushed; make a new one")
-        if samples is not None and self._audio is None:
-            raise ProsoSegError("give the stream its sample_rate to push audio")
-        known = len(self._arrivals.waiting)
-        if words is not None:
-            self._arrivals.add(words, self._audio.time if self._audio else 0.0)
-            if self._decided > len(self._arrivals.waiting):  # a word turned out to be a label
-                self._undo_last_decision()
-        if self._audio:
-            self._audio.add(b"" if samples is None else samples)
-            return [sentence for now in self._audio.steps() for sentence in self._decide(now)]
-        ends = [arrival.word.end for arrival in self._arrivals.waiting[known:]]
-        return [sentence for now in ends for sentence in self._decide(now)]
+        with self._lock:
+            if self._is_flushed:
+                raise ProsoSegError("this stream was flushed; make a new one")
+            if samples is not None and self._audio is None:
+                raise ProsoSegError("give the stream its sample_rate to push audio")
+            new = [] if words is None else self._take(words)
+            if self._audio:
+                self._audio.add(b"" if samples is None else samples)
+            for now in self._audio.steps() if self._audio else [arrival.word.end for arrival in new]:
+                self._decide(self._arrivals.waiting, now)
+            return self._handed_over()
 
     def flush(self) -> list[Sentence]:
         """End the stream and return the remaining sentences."""
-        if self._audio and not self._is_flushed:
-            self._audio.finish()
-        self._is_flushed = True
-        if self._decided and self._decided == len(self._arrivals.waiting):
+        with self._lock:
+            if self._audio and not self._is_flushed:
+                self._audio.finish()
+            self._is_flushed = True
+            self._close(self._arrivals.waiting)
+            return self._handed_over()
+
+    def _take(self, words: Any) -> list[Arrival]:
+        """Return the new words. Those that go back in time close the sentence before them."""
+        known = len(self._arrivals.waiting)
+        if earlier := self._arrivals.add(words, self._audio.time if self._audio else 0.0):
+            self._close(earlier)
+        waiting = self._arrivals.waiting
+        if self._decided > len(waiting):  # a word turned out to be a label
+            self._undo_last_decision()
+        while not self._decided and self._past and waiting and self._past[-1].start > waiting[0].word.start:
+            self._past.pop()
+        return waiting if earlier else waiting[known:]
+
+    def _close(self, waiting: list[Arrival]) -> None:
+        if self._decided and self._decided == len(waiting):
             self._undo_last_decision()  # the last word was judged to end nothing, but no other will come
-        return self._decide(math.inf)
+        self._decide(waiting, math.inf)
+
+    def _handed_over(self) -> list[Sentence]:
+        finished, self._finished = self._finished, []
+        return finished
 
     def _undo_last_decision(self) -> None:
         self._decided -= 1
         self._past.pop()
         self._corrections.pop()
 
-    def _decide(self, now: Seconds) -> list[Sentence]:
-        waiting = self._arrivals.waiting
+    def _decide(self, waiting: list[Arrival], now: Seconds) -> None:
+        """Move the words that are settled by `now` on to finished sentences. At infinity, all are."""
+        is_final = now == math.inf
         fresh = list(takewhile(lambda arrival: arrival.word.end <= now + 1e-6, waiting[self._decided :]))
         if not fresh:
-            return []
+            return
         words = [*self._past, *(arrival.word for arrival in fresh)]
         heard = (self._audio.contours, self._audio.first_frame) if self._audio else (None, 0)
         speech = recent_speech(words, len(fresh), *heard)
@@ -129,12 +151,12 @@ class Stream:
         # Words are decided in order, so the last that cannot or need not wait settles all before it.
         overdue = [now + self._step > arrival.since + self._wait + 1e-6 for arrival in fresh]
         ends = [probability >= self._threshold for probability in probabilities]
-        if self._audio and now > fresh[0].since + self._wait + 1e-6 and not self._is_flushed:
+        if self._audio and now > fresh[0].since + self._wait + 1e-6 and not is_final:
             ends[0] = False  # its time is up; it stayed open only for a long silence
         ready = [late or (ends[i] and probabilities[i] >= SURE) for i, late in enumerate(overdue)]
-        if self._is_flushed or silence >= self._long_silence:
+        if is_final or silence >= self._long_silence:
             ready[-1] = ends[-1] = True
-            probabilities[-1] = max(probabilities[-1], 1.0 if self._is_flushed else self._threshold)
+            probabilities[-1] = max(probabilities[-1], 1.0 if is_final else self._threshold)
         elif overdue[-1] and silence and not ends[-1]:
             ready[-1] = False  # the silence may yet grow long
         elif not overdue[-1] and now < fresh[-1].since + self._step:
@@ -143,7 +165,6 @@ class Stream:
         while count < len(fresh) - 3 and probabilities[count] < min(HOPELESS, self._threshold):
             count += 1
 
-        sentences = []
         for index, arrival in enumerate(fresh[:count]):
             arrival.word = speech.transcript.words[index - len(fresh)]._replace(
                 start=arrival.word.start, end=arrival.word.end, boundary_probability=probabilities[index]
@@ -154,12 +175,11 @@ class Stream:
             if ends[index]:
                 sentence = sentence_of([finished.word for finished in waiting[: self._decided]])
                 is_question = prediction.is_question(index)
-                sentences.append(
+                self._finished.append(
                     punctuated(sentence, is_question, self._language) if self._punctuate else sentence
                 )
                 del waiting[: self._decided]
                 self._decided = 0
-        return sentences
 
 
 def recent_speech(words: Sequence[Word], fresh: int, contours: Contours | None, first_frame: int) -> Speech:

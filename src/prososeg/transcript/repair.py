@@ -21,7 +21,7 @@ TOO_MANY_WORDS = f"has more than {MAX_WORDS:,} words, the limit; split the recor
 _SHORTEST: Seconds = 0.001  # gives an instant a length without changing any pause
 ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
 _FASTEST = 3  # times the pace of `likely_length`
-_JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
+JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
 
 
 def repair(
@@ -112,7 +112,7 @@ def _timed(raw: list[RawWord], source: str, repairs: Counter[str]) -> list[Word]
     waiting: list[RawWord] = []
     for item in raw:
         text, start, end, speaker = item[:4]
-        if start == end == 0 and words and words[-1].start > _JITTER:  # zeros written for "unknown"
+        if start == end == 0 and words and words[-1].start > JITTER:  # zeros written for "unknown"
             start = end = None
         if start is None:
             repairs["with no time"] += 1
@@ -120,7 +120,7 @@ def _timed(raw: list[RawWord], source: str, repairs: Counter[str]) -> list[Word]
                 waiting.append(item)
                 continue
             start = min(end, max(end - likely_length(text), words[-1].end if words else 0.0))
-        elif end is not None and max(start - _JITTER, words[-1].start if words else 0) <= end < start:
+        elif end is not None and max(start - JITTER, words[-1].start if words else 0) <= end < start:
             repairs["ending before they start"] += 1
             start, end = end, start
         elif end is None or end < start:
@@ -140,7 +140,7 @@ def _placed(
     """Fit words into a gap. Time that they cannot fill stays a pause, at the strongest punctuation."""
     time = previous.end if previous else 0.0
     lengths = [likely_length(word.text) for word in untimed]
-    if previous and not time - _JITTER <= limit < math.inf:  # the end of the words, or of one channel's
+    if previous and not time - JITTER <= limit < math.inf:  # the end of the words, or of one channel's
         limit, next_speaker = math.inf, previous.speaker
     room = max(limit - time, 0.0)
     scale = min(room / sum(lengths), 1.0)
@@ -186,7 +186,7 @@ def _ordered(words: list[Word], repairs: Counter[str]) -> list[Word]:
 def _is_jitter(stretch: Sequence[Word], by_time: Sequence[Word]) -> bool:
     """Shuffled words fit together once sorted; words with wrong times collide instead."""
     latest = accumulate((word.start for word in stretch), max)
-    if any(time - word.start > _JITTER for time, word in zip(latest, stretch, strict=True)):
+    if any(time - word.start > JITTER for time, word in zip(latest, stretch, strict=True)):
         return False
     if len({word.speaker for word in stretch} - {None}) > 1:
         return False
