@@ -112,6 +112,12 @@ def test_a_lean_of_the_trees_is_learnt_from_the_words_already_decided():
     assert later_odds(leaning) - later_odds(replace(leaning, anchor=Anchor(0, 0))) > 1
 
 
+def test_an_adapted_model_is_adapted_live_too():
+    reluctant = Forest(["words_end"], [Tree([-1], [0.0], [0], [0], [-30.0])])
+    stream = Stream(model=replace(load_model(), adaptations=(reluctant,)))
+    assert [sentence.text for sentence in stream.push(words=WORDS) + stream.flush()] == [TEXT]
+
+
 def test_words_alone_are_enough():
     stream = Stream()
     found = [sentence for word in WORDS for sentence in stream.push(words=[word])]

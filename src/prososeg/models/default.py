@@ -61,6 +61,7 @@ class DefaultModel:
         odds = self.live_forest.log_odds(self.live_forest.table(columns))
         corrections = list(zip(*Corrections.of(odds, columns), strict=True))
         odds += self.anchor.pull(Corrections(*np.transpose([*earlier, *corrections])), columns)
+        odds += sum(forest.log_odds(forest.table(columns)) for forest in self.adaptations)
         is_silent = speech.contours is not None and columns["pause_speech_since"][-1] < 0.05
         silence = float(columns["pause_heard_after"][-1]) if is_silent else 0.0
         return LivePrediction(_prediction(odds, columns), corrections, silence)
