@@ -34,6 +34,16 @@ def test_a_namesake_in_a_later_run_takes_no_earlier_name(reopen, source):
     assert reopen().names([second, source("a/talk.wav", version=2)]) == ["b/talk.txt", "talk.txt"]
 
 
+def test_a_moved_recording_keeps_its_name_though_the_options_change(reopen, source, tmp_path):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/talk.wav").write_text("sound")
+    reopen().write("talk.txt", source("a/talk.wav"), "first")
+    (tmp_path / "a").rename(tmp_path / "b")
+    assert reopen().names([source("b/talk.wav", version=2)]) == ["talk.txt"]
+    (tmp_path / "b/talk.wav").write_text("another sound")
+    assert reopen().names([source("b/talk.wav", version=2)]) == ["talk-2.txt"]
+
+
 def test_a_result_is_current_until_its_inputs_change_or_it_goes(reopen, source):
     results = reopen()
     assert not results.is_current("a.txt", source("a.wav"))

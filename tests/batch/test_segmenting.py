@@ -5,6 +5,8 @@ import time
 
 from scripted import run_prososeg
 
+from prososeg.batch.segmenting import SegmentJob, segment_many
+
 PAPER = ("--model", "paper")
 
 
@@ -67,3 +69,18 @@ def test_a_bad_setting_stops_the_run_with_one_line(archive, tmp_path):
     run = run_prososeg("segment", archive("a", "b"), "-o", tmp_path / "out", "--model", "absent.model")
     assert run.returncode == 1
     assert re.fullmatch(r"prososeg: .*absent\.model: no such model.*\n", run.stderr)
+
+
+def test_a_changed_file_that_the_job_names_as_text_makes_results_stale(archive, tmp_path):
+    folder, turns = archive("talk"), tmp_path / "turns.rttm"
+    job = SegmentJob(format="json", model="paper", reading={"speakers": str(turns)})
+    for name in ("Ann", "Robert"):
+        turns.write_text(f"SPEAKER talk 1 0 60 <NA> <NA> {name} <NA> <NA>\n")
+        segment_many([folder], tmp_path / "out", job, jobs=1)
+        assert name in results(tmp_path / "out")["talk.sentences.json"]
+
+
+def test_a_feature_table_beside_the_audio_is_no_second_timing_file(archive, tmp_path):
+    folder = archive("talk")
+    run_prososeg("features", folder / "talk.opus", "-o", folder / "talk.csv")
+    assert tally(run_prososeg("segment", folder, "-o", tmp_path / "out", *PAPER)) == (1, 0, 0)

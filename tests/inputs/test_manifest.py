@@ -61,3 +61,11 @@ def test_a_folder_of_same_stem_files(tmp_path):
         Recording("a", *first),
         Recording("more/b.1", audio, words, None, corrected),
     ]
+
+
+@pytest.mark.parametrize(("text", "reference"), [("Hi,\nyou", "a.sentences.TextGrid"), ("Hi. You", "a.txt")])
+def test_a_recognisers_own_text_does_not_overrule_a_corrected_tier(tmp_path, text, reference):
+    (tmp_path / "a.json").write_text('[[" Hi,", 0, 1], [" you", 1, 2]]')
+    (tmp_path / "a.sentences.TextGrid").write_text(GRID.format("sentences"))
+    (tmp_path / "a.txt").write_text(text)
+    assert read_manifest(tmp_path)[0].reference == tmp_path / reference

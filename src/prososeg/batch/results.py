@@ -30,6 +30,8 @@ class _Entry(msgspec.Struct, array_like=True):
     origin: str
     fingerprint: str
     digest: str
+    recording: str = ""
+    """The `_traits` of its source, by which that is known again after a move."""
 
 
 def fingerprint(settings: object, files: Iterable[Path]) -> str:
@@ -94,9 +96,9 @@ class ResultFolder:
         if path.is_file() and _digest(path.read_bytes()) not in ours:
             self.set_aside(name, "was changed by hand or came from elsewhere")
         if entry:  # a kill after the write must not leave the new text under the old fingerprint
-            self._record(_Entry(name, self._origin(source), "", entry.digest))
+            self._record(_Entry(name, self._origin(source), "", entry.digest, _traits(source)))
         write_text(path, text)
-        self._record(_Entry(name, self._origin(source), source.fingerprint, digest))
+        self._record(_Entry(name, self._origin(source), source.fingerprint, digest, _traits(source)))
 
     def set_aside(self, name: str, reason: str) -> None:
         """Move a result out of the way, if there is one."""
@@ -113,7 +115,9 @@ class ResultFolder:
 
     def _is_free(self, name: str, source: Source) -> bool:
         entry = self._entries.get(name.casefold())
-        return not entry or entry.fingerprint == source.fingerprint or not self.path(name).exists()
+        if not entry or not self.path(name).exists():
+            return True
+        return entry.fingerprint == source.fingerprint or entry.recording == _traits(source) != ""
 
     def _origin(self, source: Source) -> str:
         """Relative where it can be, so that inputs and results can be moved together."""
@@ -121,6 +125,15 @@ class ResultFolder:
         with suppress(ValueError):  # on another drive
             paths = [Path(os.path.relpath(path, self._folder.resolve())) for path in paths]
         return ascii([path.as_posix() for path in paths])
+
+
+def _traits(source: Source) -> str:
+    """What a move within one drive keeps of a source's files; "" if one is gone."""
+    try:
+        states = [(state.st_ino, state.st_size, state.st_mtime_ns) for state in map(Path.stat, source.files)]
+    except OSError:
+        return ""
+    return _digest(ascii(states).encode())
 
 
 def _distinct_stems(files: Sequence[Path]) -> list[str]:

@@ -12,6 +12,7 @@ from prososeg.batch.sources import files_beside, find_recordings
 from prososeg.errors import InputError, ProsoSegError, failure_of
 from prososeg.files import StrPath
 from prososeg.inputs import OnFailure, Recording, checked_language
+from prososeg.inputs.documents import is_json
 from prososeg.inputs.neighbours import timing_files
 from prososeg.outputs import SubtitleLimits, extension_of, render
 from prososeg.progress import track
@@ -139,10 +140,16 @@ def segment_many(
 def portable(job: SegmentJob) -> SegmentJob:
     """The same job with absolute paths, for a worker whose working folder is another."""
     reading = {
-        name: value.absolute() if isinstance(value, Path) else value for name, value in job.reading.items()
+        name: Path(value).absolute() if _names_file(name, value) else value
+        for name, value in job.reading.items()
     }
     is_file = job.model not in ("default", "paper")
     return replace(job, model=Path(job.model).absolute() if is_file else job.model, reading=reading)
+
+
+def _names_file(argument: str, value: object) -> bool:
+    is_name = isinstance(value, str) and argument in ("words", "speakers", "transcript")
+    return isinstance(value, Path) or (is_name and not is_json(str(value)))
 
 
 def _sources(tasks: Sequence[tuple[Recording, list[Path]]], job: SegmentJob) -> list[Source]:

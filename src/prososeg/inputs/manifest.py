@@ -19,6 +19,7 @@ from prososeg.inputs.neighbours import (
     visible_files,
 )
 from prososeg.inputs.reading import UnusableError, naming, read_text
+from prososeg.inputs.words import read_words
 
 _FILES = ("audio", "words", "recognised", "reference", "speakers")
 _OTHER_NAMES = {
@@ -159,9 +160,17 @@ def _recording_of(name: str, stem: Path, files: list[Path]) -> Recording:
     grids = [file for file in files if file.suffix.lower() == ".textgrid"]
     aligned, others = timing_files(grids, stem), timing_files([f for f in files if f not in grids], stem)
     words = only(aligned or others, audio or stem, "keep one, or list the recordings in a manifest")
+    if reference and reference.suffix.lower() == ".txt" and words and (corrected := _corrected(files)):
+        reference = corrected if _only_repeats(reference, words) else reference
     recognised = others[0] if aligned and len(others) == 1 else None
     turns = _first([file for file in texts if file != words], ".rttm")
     return Recording(name, audio, words, recognised, reference, turns)
+
+
+def _only_repeats(text: Path, words: Path) -> bool:
+    """Whether a text is just the timed words over again, as the one that Whisper leaves beside them is."""
+    timed = read_words(words, audio_name=f"{text.stem}.wav", warn=False).texts
+    return "".join(read_text(text).split()) == "".join("".join(timed).split())
 
 
 def _first(files: list[Path], *suffixes: str) -> Path | None:

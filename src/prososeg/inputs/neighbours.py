@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from prososeg.errors import InputError
+from prososeg.inputs.reading import read_text
 from prososeg.inputs.words import Tiers, read_words
 
 AUDIO_SUFFIXES = frozenset(
@@ -70,7 +71,7 @@ def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Pat
         return likely
     for group in (exact, [path for path in candidates if path not in exact]):
         if usable := [path for path in group if _has_words(path, stem, tiers)]:
-            return usable
+            return [path for path in usable if len(usable) == 1 or not _is_feature_table(path)] or usable
     return likely[:1]
 
 
@@ -97,6 +98,11 @@ def only(files: list[Path], recording: Path, advice: str) -> Path | None:
 
 def _stem(path: Path) -> Path:
     return path.parent / path.stem
+
+
+def _is_feature_table(path: Path) -> bool:
+    """Whether `features` wrote the file, and so took its words from another."""
+    return path.suffix.lower() == ".csv" and "pause_after" in read_text(path).partition("\n")[0]
 
 
 def _has_words(path: Path, stem: Path, tiers: Tiers) -> bool:
