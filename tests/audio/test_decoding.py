@@ -1,6 +1,9 @@
+import subprocess
+
 import av
 import numpy as np
 import pytest
+from scripted import tool
 
 from prososeg.audio import read_blocks, sample_rate
 from prososeg.errors import InputError, ProsoSegWarning
@@ -181,3 +184,10 @@ def test_damage_in_mid_file_does_not_shift_later_times(tmp_path):
         samples = read(path)
     assert len(samples) == len(whole)
     np.testing.assert_allclose(samples[-16000:], whole[-16000:], atol=0.01)
+
+
+def test_a_video_whose_sound_starts_late_is_named(tmp_path):
+    sources = ["-f", "lavfi", "-i", "color=s=16x16:d=3", "-itsoffset", "2", "-f", "lavfi", "-i", "sine=d=1"]
+    subprocess.run([tool("ffmpeg"), *sources, "-c:v", "ffv1", "-c:a", "flac", tmp_path / "a.mkv"], check=True)
+    with pytest.warns(ProsoSegWarning, match=r"a\.mkv: its sound starts 2\.00 s into"):
+        assert len(read(tmp_path / "a.mkv")) == 16000

@@ -85,6 +85,14 @@ def test_doubtful_cuts_say_why():
     assert "in no clip" in reasons(plan(spoken[::2], sound_of(spoken)))
 
 
+def test_a_clip_whose_text_and_sound_differ_is_doubtful():
+    spoken = words_of("+1 a b c d e f // +2 g h //")
+    first, second = plan([*spoken[:1], *spoken[4:]], sound_of(spoken))
+    assert ("has no words" in reasons([first]), reasons([second])) == (True, "")
+    first, second = plan(words_of("+1 a b c d e f // +1.4 chapter two g h //"), sound_of(spoken))
+    assert (reasons([first]), "lie in silence" in reasons([second])) == ("", True)
+
+
 def test_impossible_limits_are_refused():
     with pytest.raises(ProsoSegError, match="min-seconds"):
         ClipLimits(min_seconds=40)

@@ -30,6 +30,7 @@ AudioSource = StrPath | tuple[ArrayLike, int]
 _Block = tuple[int, NDArray[np.generic]]  # a rate, and samples with a row a channel
 
 _BLOCK_SAMPLES = 1 << 18
+_LATE_START = 0.2  # seconds; muxers and codecs leave less
 _LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not reach the network either
 # Overhead dwarfs decoding in FFmpeg's small WAV packets, and so does its search of each for another codec.
 _WAV_OPTIONS = {"max_size": "65536", "max_probe_packets": "1"}
@@ -110,6 +111,7 @@ def _opened(path: StrPath) -> Iterator[av.container.InputContainer]:
 def _decode(path: StrPath) -> Iterator[_Block]:
     """Gather a file's frames, which are often 20 ms long, into blocks."""
     with _opened(path) as container:
+        _warn_of_late_start(container, path)
         for (rate, _, _), frames in itertools.groupby(_frames(container, path), key=_shape):
             queue = av.AudioFifo()
             for frame in frames:
@@ -119,6 +121,17 @@ def _decode(path: StrPath) -> Iterator[_Block]:
                     yield rate, _channels(block)
             if block := queue.read():
                 yield rate, _channels(block)
+
+
+def _warn_of_late_start(container: av.container.InputContainer, path: StrPath) -> None:
+    """Recognisers count from the first sample, as we do, but a player counts from the file's start."""
+    track = container.streams.audio[0]
+    late = (
+        float((track.start_time or 0) * (track.time_base or 0)) - (container.start_time or 0) / av.time_base
+    )
+    if late > _LATE_START:
+        message = f"{path}: its sound starts {late:.2f} s into the file, and all times count from there"
+        warnings.warn(message, ProsoSegWarning, stacklevel=2)
 
 
 def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:

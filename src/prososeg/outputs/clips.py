@@ -4,16 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
+from prososeg.audio.silence import runs
 from prososeg.errors import InputError
 from prososeg.extraction import Speech
+from prososeg.extraction.spans import Values
 from prososeg.outputs.cuts import Cuts, find_cuts
 from prososeg.outputs.limits import ClipLimits
 from prososeg.segmentation.boundaries import break_strengths, sentence_ends, turn_changes
 from prososeg.segmentation.search import Extent, Minimum, best_pieces, firsts_after
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Seconds, Segmentation, Sentence
+from prososeg.transcript.repair import likely_length
 
 _SENTENCE_GAIN = 30.0  # with its strength added, so the weakest sentence end is the first to go
 _INNER_CUT_COST = 1.0
@@ -21,6 +25,8 @@ _LOUD_CUT_COST = 12.0  # for a cut at the level of loud speech
 _SPEECH_LOUDNESS = 0.6
 _NO_PAUSE_LOUDNESS = 0.4
 _LOST_SPEECH = 0.15  # seconds of speech between two clips that are worth a look
+_WORDLESS_SPEECH = 0.6  # the same between two words of a clip, where recognisers' early ends leave some
+_LEAST_HEARD = 0.1  # of a word's likely length
 _SURE = 0.6
 _SHORTEST_CLIP = 0.05
 
@@ -60,10 +66,15 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
     earliest = [lengths.earliest_firsts(limits.max_seconds), firsts_after(at_turn_end)]
     pieces = best_pieces(gains, earliest, Minimum(lengths, max(limits.min_seconds, _SHORTEST_CLIP)))
 
+    wordless, unheard = _mismatches(speech, cuts)
     clips = []
     for piece in pieces:
         start, end = float(cuts.starts[piece.start]), float(cuts.ends[piece.stop - 1])
         doubts = [Doubt("whole", reason) for reason in _length_doubts(end - start, limits)]
+        if wordless[piece][:-1].any():
+            doubts.append(Doubt("whole", "speech or loud noise inside it has no words in the text"))
+        if unheard[piece].any():
+            doubts.append(Doubt("whole", "some words of its text lie in silence, or have no time to be said"))
         for edge, time, before in (("start", start, piece.start - 1), ("end", end, piece.stop - 1)):
             reasons = []
             if cuts.loudness_at(np.array(time)) > _NO_PAUSE_LOUDNESS:
@@ -82,6 +93,22 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
             doubts += [Doubt(edge, reason) for reason in reasons]
         clips.append(Clip(sentence_of(words[piece]), start, end, tuple(doubts)))
     return clips
+
+
+def _mismatches(speech: Speech, cuts: Cuts) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The words that are followed by speech without words, and those in a run of words without speech."""
+    transcript = speech.transcript
+
+    def seconds_above(loudness: float, starts: Values, ends: Values) -> Values:
+        totals = np.append(0, np.cumsum(cuts.loudness > loudness)) * FRAME_STEP
+        return totals[speech.frames(ends)] - totals[speech.frames(starts)]
+
+    gaps = np.maximum.accumulate(transcript.ends), np.append(transcript.starts[1:], 0)
+    heard = seconds_above(_NO_PAUSE_LOUDNESS, transcript.starts, transcript.ends)
+    unheard = heard < _LEAST_HEARD * np.array(list(map(likely_length, transcript.texts)))
+    firsts, stops = runs(unheard)
+    unheard[firsts[stops - firsts == 1]] = False  # a lone word is mostly just mistimed
+    return seconds_above(_SPEECH_LOUDNESS, *gaps) >= _WORDLESS_SPEECH, unheard
 
 
 def _length_doubts(seconds: Seconds, limits: ClipLimits) -> Iterator[str]:
