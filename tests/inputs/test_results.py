@@ -400,7 +400,11 @@ def test_the_sources_spaces_are_kept_and_survive_our_json(pieces):
 
 @pytest.mark.parametrize(
     ("pieces", "texts"),
-    [(" 我们| 走", ["我们", "走"]), ("เ|ขา|ม|า", ["เขา", "มา"])],
+    [
+        (" 我们| 走。| OK", ["我们", "走。", "OK"]),
+        (" は|사랑|と|言", ["は", "사랑", "と", "言"]),
+        ("เ|ขา|ม|า", ["เขา", "มา"]),
+    ],
 )
 def test_unspaced_scripts_get_no_space_and_no_broken_syllable(pieces, texts):
     words = read_words([(text, i, i + 1) for i, text in enumerate(pieces.split("|"))]).words

@@ -187,6 +187,15 @@ def test_the_late_side_of_a_call_keeps_its_times(side, rate):
     assert [word[:3] for word in second.words] == [(w["text"], w["start"], w["end"]) for w in caller]
 
 
+def test_a_late_mark_opens_no_word():
+    stream, items = (
+        Stream(threshold=1),
+        [("a", 0.1, 0.4, "A"), ("b", 1.5, 1.8, "B"), (".", 0.4, 0.4, "A"), ("c", 2, 2.3, "B")],
+    )
+    found = [sentence for item in items for sentence in stream.push(words=item)] + stream.flush()
+    assert found[-1].words[-1].text == "c"
+
+
 def test_a_clock_that_starts_again_squeezes_no_words():
     stream = Stream()
     found = stream.push(words=WORDS) + stream.push(words=WORDS) + stream.flush()

@@ -99,9 +99,15 @@ def test_marks_are_borrowed_from_the_text():
     assert marked("it is", "It is late, they say.") == "it is"
     assert marked("call nine one one", "Call 911.") == "call nine one one."
     assert marked("red blue", "Red, green, blue.") == "red, blue."
+    assert marked("it is $ 2 or so", "It is $2, or so.") == "it is $ 2, or so."
     assert marked("ask mister smith", "Ask Mr. Smith.") == "ask mister smith."
     assert marked("it is three dollars", "It is $3.") == "it is three dollars."
     assert marked("Qué dijo no a 5% o 5", '¿Qué dijo? "no", a 5% o -5.') == '¿Qué dijo? "no", a 5% o -5.'
+
+
+def test_words_that_a_dash_parts_are_not_rejoined():
+    words = punctuated([RawWord("was"), RawWord("No")], "was—No.", rejoin=True)
+    assert [word.text for word in words] == ["was", "No."]
 
 
 @given(st.lists(st.sampled_from(["$3,000,", "2.5%", "real-time.", "up", '"so,"', "-5", "U.S.", "(a)"])))

@@ -66,6 +66,7 @@ class Arrivals:
             item.start < last.start - (JITTER if item.speaker in (None, last.speaker) else _OTHERS_JITTER)
             for item in raw
             if item.start is not None and item.start >= 0 and (item.start or item.end)
+            if not is_only_marks(item.text)
         )
 
     def _append(self, raw: list[RawWord], now: Seconds) -> None:

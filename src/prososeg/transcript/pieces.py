@@ -43,7 +43,7 @@ WORD_START = "▁"
 _MARKS = SENTENCE_MARKS + INNER_MARKS + OPENERS + CLOSERS + DASHES + "\"'·・"
 _TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
 _BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff" + WORD_START
-_CJK = re.compile("[\u2e80-\U000323af]{2}")  # a space between two of these is a tool's, not the text's
+_CJK_JOINT = re.compile("[\u2e80-\u312f\u31f0-\u9fff\uf900-\uff9f\U00020000-\U000323af]{2}")
 # In Thai, Lao and Khmer, letters that cannot end a syllable and those that cannot start one.
 _UNFINISHED = tuple("เแโใไເແໂໃໄ\u0e31\u0eb1\u17d2")
 _DEPENDENT = tuple("ะาำๅະາຳ")
@@ -136,9 +136,9 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
 
 
 def _is_optional(left: str, right: str) -> bool:
-    """Whether a space between two words is the writer's own choice."""
-    is_chinese = _CJK.match(left.rstrip(_MARKS)[-1:] + right.lstrip(_MARKS)[:1])
-    return not (space_between(left, right) or is_chinese)
+    """Whether a space between two words is the writer's choice. Amid Chinese or Japanese it is a tool's."""
+    is_amid = _CJK_JOINT.match(left.rstrip(_MARKS)[-1:] + right.lstrip(_MARKS)[:1])
+    return not (space_between(left, right) or is_amid or left.endswith(tuple("。？！，、")))
 
 
 def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -> bool:

@@ -1,12 +1,14 @@
 """Spelling bare timed words as the running text has them, for tools that punctuate only the text."""
 
+import re
 from itertools import pairwise
 
-from prososeg.transcript.align import align, flatten
+from prososeg.transcript.align import align, flatten, tokens_of
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, ends_sentence, signs_around, split_words
 
 _MARKS = SENTENCE_MARKS + INNER_MARKS
+_BREAK = re.compile(r"(?:[—―…?!]|--|\.\.)\W*\w")  # within a written word, which is then two spoken ones
 
 
 def punctuated(words: list[RawWord], text: str, *, rejoin: bool = False) -> list[RawWord]:
@@ -20,21 +22,25 @@ def punctuated(words: list[RawWord], text: str, *, rejoin: bool = False) -> list
     spans = [(number, *span) for number, span in enumerate(pairwise([0, *cuts])) if span[0] < span[1]]
     starting = {start: number for number, start, _ in spans}
     ending = {stop: number for number, _, stop in spans}
+    # Where the tool lists a sign as an item, the words beside it must not get it again.
+    listed = {number for number, word in enumerate(words) if word.text.strip() and not tokens_of(word.text)}
     spelled = dict(enumerate(words))
     for word, (start, stop) in zip(written, pairwise([0, *ends]), strict=True):
         before, after = signs_around(word)
         first, last = starting.get(same.get(start, -1)), ending.get(places.get(stop, -1))
-        is_heard = start < stop and all(token in same for token in range(start, stop))
-        if rejoin and is_heard and first is not None and last == first + stop - start - 1 > first:
+        has_sign = (first or 0) - 1 in listed or (last or 0) + 1 in listed
+        is_bare = start < stop and not has_sign and all(token in same for token in range(start, stop))
+        is_whole = rejoin and is_bare and not _BREAK.search(word[len(before) :])
+        if is_whole and first is not None and last == first + stop - start - 1 > first:
             for number in range(first + 1, last + 1):
                 del spelled[number]
             spelled[first] = words[first]._replace(text=word, end=words[last].end)
             ending[places[stop]] = first
             continue
-        if is_heard and first is not None and not signs_around(spelled[first].text)[0]:
+        if is_bare and first is not None and not signs_around(spelled[first].text)[0]:
             spelled[first] = spelled[first]._replace(text=before + spelled[first].text)
         if last is not None:
-            if not is_heard or signs_around(words[last].text)[1]:
+            if not is_bare or signs_around(words[last].text)[1]:
                 is_title = after == "." and not ends_sentence(word)  # "Mr." for "mister"
                 after = "".join(sign for sign in after if sign in _MARKS and not is_title)
             spelled[last] = spelled[last]._replace(text=spelled[last].text + after)

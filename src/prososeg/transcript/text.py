@@ -27,7 +27,6 @@ _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # Germa
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _STARTS_UNSPACED = re.compile(rf"\W*[{UNSPACED}]")
 _ENDS_UNSPACED = re.compile(rf"[{UNSPACED}]\W*$")
-_HANGUL = re.compile("[\uac00-\ud7a3]")
 _WORD = re.compile(  # French sets some marks off with a space
     rf"(?:«\s)?[{re.escape(OPENERS)}\"']*(?:(?=\w)[{UNSPACED}]|[^\s{UNSPACED}]+|\S)"
     rf"(?:[{re.escape(SENTENCE_MARKS + CLOSERS + INNER_MARKS + DASHES)}]|(?:[\"']|[^\S\n][»?!;:])(?!\w))*"
@@ -51,7 +50,7 @@ def has_unspaced(text: str) -> bool:
 
 def space_between(left: str, right: str) -> bool:
     """Whether running text puts a space between these two words."""
-    if (left.isascii() and right.isascii()) or _HANGUL.search(left + right):
+    if left.isascii() and right.isascii():
         return True
     return not (_STARTS_UNSPACED.match(right) or _ENDS_UNSPACED.search(left))
 
