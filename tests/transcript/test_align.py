@@ -99,7 +99,7 @@ def test_marks_are_borrowed_from_the_text():
     assert marked("it is", "It is late, they say.") == "it is"
     assert marked("call nine one one", "Call 911.") == "call nine one one."
     assert marked("red blue", "Red, green, blue.") == "red, blue."
-    assert marked("it is $ 2 or so", "It is $2, or so.") == "it is $ 2, or so."
+    assert marked("it is $ 2 or 5 %", "It is $2, or 5%.") == "it is $ 2, or 5 %."
     assert marked("ask mister smith", "Ask Mr. Smith.") == "ask mister smith."
     assert marked("it is three dollars", "It is $3.") == "it is three dollars."
     assert marked("Qué dijo no a 5% o 5", '¿Qué dijo? "no", a 5% o -5.') == '¿Qué dijo? "no", a 5% o -5.'
