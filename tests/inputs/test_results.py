@@ -8,6 +8,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -249,9 +250,8 @@ def test_objects_in_memory():
 
 
 def test_a_pandas_frame_its_rows_and_a_column():
-    pandas = pytest.importorskip("pandas")
-    frame = pandas.DataFrame(items(speaker=None, file="a"))[["start", "end", "file", "speaker", "word"]]
-    assert rows(frame) == rows([row for _, row in frame.iterrows()]) == rows(pandas.Series(items())) == ROWS
+    frame = pd.DataFrame(items(speaker=None, file="a"))[["start", "end", "file", "speaker", "word"]]
+    assert rows(frame) == rows([row for _, row in frame.iterrows()]) == rows(pd.Series(items())) == ROWS
 
 
 def test_words_as_bytes_are_text():
