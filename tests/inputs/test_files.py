@@ -219,3 +219,17 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, at, length, p
         assert "\n" not in str(error)
     else:
         assert all(word.text == word.text.strip() != "" and 0 <= word.start < word.end for word in words)
+
+
+@pytest.mark.parametrize(
+    ("bodies", "texts"),
+    [
+        (["<u>A</u> well-known", "A <u>well</u>-known", "A well<u>-known</u>"], ["A", "well-known"]),
+        (["<u>A</u> b", "A <u>b</u>", "<v Ann><u>c</u>"], ["A", "b", "c"]),
+        ([" Hel", "lo", " you"], ["Hello", "you"]),
+        (["Oh<00:00:00.500> no.", "Yes.", "Yes."], ["Oh", "no.", "Yes.", "Yes."]),
+    ],
+)
+def test_cues_split_no_word_and_lose_none(saved, bodies, texts):
+    cues = "".join(f"\n00:0{n}.000 --> 00:0{n}.900\n{body}\n" for n, body in enumerate(bodies))
+    assert read_words(saved(f"WEBVTT\n{cues}", "a.vtt"), warn=False).texts == texts

@@ -187,6 +187,36 @@ LAYOUTS = {
         "language": None,
         "sentences": [{"text": "Hi there.", "confidence": 1, "words": items("text")}],
     },
+    "a word a segment": {"text": "Hi there.", "segments": items("text")},
+    "parakeet": {"sentences": [{"text": "Hi there.", "tokens": items("text", spell=spaced)}]},
+    "qwen": {"text": "Hi there.", "time_stamps": {"items": items("text", spell=bare)}},
+    "flux": [
+        {"type": "TurnInfo", "event": "Update", "words": [{"word": "High", "start": 0.5, "end": 0.8}]},
+        {"type": "TurnInfo", "event": "EndOfTurn", "words": items()},
+    ],
+    "soniox": {
+        "tokens": [
+            *items("text", spell=spaced),
+            {"text": "<end>"},
+            {"text": " Hola", "translation_status": "translation"},
+            {"text": " an", "start": 2, "end": 3, "is_final": False},
+        ]
+    },
+    "assemblyai reworded": [
+        {"end_of_turn": True, "turn_order": 0, "words": [{"text": "higher", "start": 500, "end": 1400}]},
+        {"end_of_turn": True, "turn_order": 0, "words": items("text", time=ms)},
+    ],
+    "whisper.cpp with --vad": {
+        "transcription": [
+            {
+                "offsets": {"from": 500, "to": 1400},
+                "tokens": [
+                    {"text": f" {w}", "offsets": {"from": ms(a) - 500, "to": ms(b) - 500}} for w, a, b in ROWS
+                ],
+            }
+        ]
+    },
+    "too few speakers": {"speakers": items("text", speaker="A")[:1], "chunks": items("text")},
     "records": items("text"),
     "records in milliseconds": items(time=ms),
     "rows": ROWS,
@@ -418,3 +448,13 @@ def test_turkish_sil_is_a_word_unless_an_aligner_labels_silence():
 
     assert texts("dosyayı sil") == ["dosyayı", "sil"]
     assert texts("sil dosyayı aç sil") == ["dosyayı", "aç"]
+
+
+def test_sherpas_tokens_are_joined():
+    result = {"text": "Hi there", "tokens": [" Hi", " the", "re"], "timestamps": [0.5, 1.0, 1.2]}
+    assert [row[:2] for row in rows(result, warn=False)] == [("Hi", 0.5), ("there", 1.0)]
+
+
+def test_frame_numbers_are_not_taken_for_seconds():
+    with pytest.raises(InputError, match="give times in seconds"):
+        read_words([{"word": "a", "start_offset": 5 * n, "end_offset": 5 * n + 4} for n in range(4)])

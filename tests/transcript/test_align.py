@@ -100,6 +100,7 @@ def test_marks_are_borrowed_from_the_text():
     assert marked("call nine one one", "Call 911.") == "call nine one one."
     assert marked("red blue", "Red, green, blue.") == "red, blue."
     assert marked("it is $ 2 or 5 %", "It is $2, or 5%.") == "it is $ 2, or 5 %."
+    assert marked("the U.S. is big", "The U.S., is big?") == "the U.S., is big?"
     assert marked("ask mister smith", "Ask Mr. Smith.") == "ask mister smith."
     assert marked("it is three dollars", "It is $3.") == "it is three dollars."
     assert marked("Qué dijo no a 5% o 5", '¿Qué dijo? "no", a 5% o -5.') == '¿Qué dijo? "no", a 5% o -5.'
@@ -110,7 +111,9 @@ def test_words_that_a_dash_parts_are_not_rejoined():
     assert [word.text for word in words] == ["was", "No."]
 
 
-@given(st.lists(st.sampled_from(["$3,000,", "2.5%", "real-time.", "up", '"so,"', "-5", "U.S.", "(a)"])))
+@given(
+    st.lists(st.sampled_from(["$3,000,", "2.5%", "real-time.", "up", '"so,"', "-5", "U.S.", "(a)", "qu'il"]))
+)
 def test_words_stripped_of_every_sign_get_their_spelling_back(written):
     text = " ".join(written)
     bare = [RawWord(part, place, place + 1) for place, part in enumerate(re.findall(r"\w+", text))]

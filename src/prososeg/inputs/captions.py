@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from prososeg.inputs.fields import Record, seconds
 from prososeg.inputs.reading import Reading
-from prososeg.transcript.pieces import RawWord
+from prososeg.transcript.pieces import RawWord, marks_word_starts
 
 _TIME = r"(?:\d+:)?\d\d:\d\d[.,]\d+"
 # A cue's times, with the identifier that may stand above them.
@@ -14,11 +14,12 @@ _CUE = re.compile(rf"(?:(?<=\n\n)(?!.*-->).+\n)?^[ \t]*({_TIME})[ \t]*-->[ \t]*(
 _WORD_TIME = re.compile(rf"<({_TIME})>")
 _TAG = re.compile(r"<[^<>]*>")
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]+)>")
-_HIGHLIGHT = re.compile(r"<u>([^<]*)</u>")
+_HIGHLIGHT = re.compile(r"([\s>\u200e\u200f]?)<u>([^<]*)</u>")  # with any sign that a word starts here
 _NOTE = re.compile(r"\n\n(?:NOTE|STYLE)\b.*", re.DOTALL)
 _SOUND = re.compile(r"\[[^\[\]_]*\]|[♪♫\s]+")  # "[ __ ]" is a word that YouTube would not print
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _NEW_SPEAKER = ">>"
+_ROLLING = 0.05  # seconds; a cue this short only moves a line up
 
 
 def is_captions(text: str) -> bool:
@@ -41,24 +42,30 @@ def read_captions(text: str) -> Reading:
     header, *parts = _CUE.split(text.replace("\r\n", "\n").replace("\r", "\n"))
     cues = [(start, end, _NOTE.sub("", body)) for start, end, body in zip(*[iter(parts)] * 3, strict=True)]
     if _WORD_TIME.search(text):
-        words = list(_rolling(cues))
+        words, pieces = list(_rolling(cues)), False
     else:
         highlighted = sum("<u>" in body for _, _, body in cues) > len(cues) / 4
         words = [
-            RawWord(_shown(item), seconds(start), seconds(end), _voice(body))
+            RawWord(" " * item[:1].isspace() + _shown(item), seconds(start), seconds(end), _voice(body))
             for start, end, body in cues
-            for item in (_HIGHLIGHT.findall(body) if highlighted else [body])
+            for item in (_underlined(body) if highlighted else [body.lstrip("\n")])
         ]
+        pieces = marks_word_starts(words)
     language = _LANGUAGE.search(header)
-    return Reading(_spoken(words), language=language[1] if language else None)
+    return Reading(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
+
+
+def _underlined(body: str) -> list[str]:
+    return [" " * len(gap) + text for gap, text in _HIGHLIGHT.findall(body)]
 
 
 def _rolling(cues: list[tuple[str, str, str]]) -> Iterator[RawWord]:
     """Each cue repeats the line before it above its own, whose first word starts with the cue."""
     last = None
-    for start, _, body in cues:
+    for start, end, body in cues:
         lines = body.removeprefix("\n").split("\n")
-        if _shown(lines[0]) == last and not _WORD_TIME.search(lines[0]):
+        is_rolled = any(lines[1:]) or (seconds(end) or 0) - (seconds(start) or 0) < _ROLLING
+        if is_rolled and _shown(lines[0]) == last and not _WORD_TIME.search(lines[0]):
             del lines[0]
         parts = [start, *_WORD_TIME.split(" ".join(lines))]
         for time, item in zip(parts[::2], parts[1::2], strict=True):
@@ -74,7 +81,7 @@ def _voice(body: str) -> str | None:
     return voice[1] if (voice := _VOICE.search(body)) else None
 
 
-def _spoken(items: list[RawWord]) -> list[RawWord]:
+def _spoken(items: list[RawWord], pieces: bool = False) -> list[RawWord]:
     """Drop sound labels. ">>" says that the speaker changes but not to whom, so two labels alternate."""
     words: list[RawWord] = []
     sides: list[str] = []
@@ -83,7 +90,7 @@ def _spoken(items: list[RawWord]) -> list[RawWord]:
         changes += _NEW_SPEAKER in item.text and bool(words)
         text = item.text.replace(_NEW_SPEAKER, "").strip()
         if text and not _SOUND.fullmatch(text):
-            words.append(item._replace(text=text))
+            words.append(item._replace(text=" " * (pieces and not item.text.startswith(text)) + text))
             sides.append(str(changes % 2 + 1))
     return (
         [w._replace(speaker=w.speaker or side) for w, side in zip(words, sides, strict=True)]

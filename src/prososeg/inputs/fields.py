@@ -124,6 +124,7 @@ def words_of(
         word_of(record, speaker, channel, per_second)
         for record in records
         if record.get("type") not in ("audio_event", "spacing")
+        if record.get("isfinal") is not False and record.get("translationstatus") != "translation"  # Soniox
     ]
 
 

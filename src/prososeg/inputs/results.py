@@ -10,6 +10,7 @@ from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.names import of_recording
 from prososeg.inputs.reading import Reading, UnusableError
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts, without_silences
+from prososeg.transcript.text import split_words
 
 _SEGMENT_KEYS = ("segments", "sentences", "paragraphs", "utterances", "speakers")
 _WORD_KEYS = ("words", "wordsegments", "speakers", "chunks")
@@ -92,6 +93,10 @@ def _read_known(document: Record) -> Reading | None:
         if _at(document, path) is not None:
             return reader(document)
     stamps = document.get("timestamp") or document.get("timestamps")
+    if isinstance(stamps, dict) and _is_items(stamps.get("items")):  # Qwen's aligner
+        return whisper.read_flat(document, stamps["items"])
+    if "tokens" in document and isinstance(stamps, list) and stamps and isinstance(stamps[0], int | float):
+        return toolkits.read_sherpa(document)
     if "text" in document and (isinstance(stamps, list) or (isinstance(stamps, str) and is_json(stamps))):
         return toolkits.read_funasr(document)
     keys = layout_of(tuple(document))
@@ -103,10 +108,15 @@ def _read_known(document: Record) -> Reading | None:
     if segments and not (items and "segments" not in document):
         return whisper.read_segments(segments)
     if items:
+        if items is document.get("speakers"):  # insanely-fast-whisper may leave the last words without one
+            items = [*document["speakers"], *(document.get("chunks") or [])[len(document["speakers"]) :]]
         return whisper.read_flat(document, items)
     for key in ("segments", "sentences"):
-        if isinstance(document.get(key), list):
-            return whisper.read_segments(document[key])
+        listed = document.get(key, ())
+        if _is_items(listed) and all(len(split_words(word.text)) == 1 for word in words_of(listed)):
+            return whisper.read_flat(document, listed)  # a word a segment
+        if isinstance(listed, list):
+            return whisper.read_segments(listed)
     return whisper.read_flat(document, []) if document.get("words") == [] else None
 
 
@@ -166,7 +176,7 @@ def _read_list(values: list[Any], audio_name: str | None) -> Reading | None:
         isinstance(r.get("key"), str) for r in records
     ):  # FunASR, a result a file
         values = of_recording([(record["key"], record) for record in records], audio_name)
-    readings = [reading for value in values if (reading := _read(value, audio_name))]
+    readings = [reading for value in services.without_drafts(values) if (reading := _read(value, audio_name))]
     language = next((r.language for r in readings if r.language), _at(records, "language"))
     return replace(_in_sequence(readings), language=language) if readings else None
 

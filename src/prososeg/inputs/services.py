@@ -1,5 +1,8 @@
 """Where the cloud services keep their words. Keys are spelled as `documents.plain_key` leaves them."""
 
+from itertools import pairwise
+from typing import Any
+
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, label_in, word_of, words_of
 from prososeg.inputs.reading import Reading, no_word_times
@@ -8,7 +11,7 @@ from prososeg.transcript.spelling import punctuated
 
 _AZURE_TICKS = 1e7
 _NOTICES = frozenset(
-    {"metadata", "speechstarted", "utteranceend"}  # Deepgram
+    {"connected", "metadata", "speechstarted", "utteranceend"}  # Deepgram
     | {"begin", "termination", "sessionbegins", "sessioninformation", "sessionterminated"}  # AssemblyAI
     | {"recognitionstarted", "audioadded", "endofutterance", "endoftranscript", "info", "warning"}
 )
@@ -109,10 +112,19 @@ def is_final(message: Record) -> bool:
     if "mode" in message and "text" in message:  # FunASR's is_final is about the whole connection
         return not str(message["mode"]).endswith("online")
     kind = str(message.get("message") or message.get("messagetype") or message.get("type") or "")
+    if kind == "TurnInfo":  # Deepgram's Flux
+        return message.get("event") == "EndOfTurn"
     unfinished = (
         message.get("isfinal") is False or message.get("endofturn") is False or message.get("ispartial")
     )
     return not (unfinished or "partial" in message or "partial" in kind.lower() or kind.lower() in _NOTICES)
+
+
+def without_drafts(messages: list[Any]) -> list[Any]:
+    """Drop each of AssemblyAI's turns that comes again formatted, where "twenty five" may become "25"."""
+    turns = [m for m in messages if isinstance(m, dict) and m.get("endofturn") and "turnorder" in m]
+    drafts = {id(turn) for turn, later in pairwise(turns) if turn["turnorder"] == later["turnorder"]}
+    return [message for message in messages if id(message) not in drafts]
 
 
 def _google_word(item: Record, result: Record) -> RawWord:

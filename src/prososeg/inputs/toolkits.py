@@ -1,4 +1,4 @@
-"""Where Vosk, Gentle and FunASR keep their words."""
+"""Where Vosk, Gentle, sherpa-onnx and FunASR keep their words."""
 
 import json
 import re
@@ -36,6 +36,13 @@ def read_gentle(document: Record) -> Reading:
                 phones.append(Interval(label, time, end))
             time = end
     return Reading(punctuated(words, document.get("transcript") or ""), phones)
+
+
+def read_sherpa(document: Record) -> Reading:
+    """Tokens, and a start time for each."""
+    return Reading(
+        words_of(map(list, zip(document["tokens"], document["timestamps"], strict=True))), pieces=True
+    )
 
 
 def read_funasr(document: Record) -> Reading:

@@ -9,6 +9,7 @@ from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import punctuated
 from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, has_unspaced, split_words
 
+_ASTRAY = 500  # milliseconds
 _ADVICE = (
     "run Whisper with --word_timestamps True (faster-whisper: word_timestamps=True; "
     'OpenAI API: timestamp_granularities=["word"]; WhisperX: its alignment step)'
@@ -17,7 +18,7 @@ _ADVICE = (
 
 def read_segments(segments: list[Record]) -> Reading:
     """Segments that each hold `words`: Whisper, faster-whisper, WhisperX, our own sentences."""
-    groups = [words_of(segment.get("words"), segment) for segment in segments]
+    groups = [words_of(segment.get("words") or _timed_tokens(segment), segment) for segment in segments]
     if not any(groups) and any(segment.get("text") for segment in segments):
         raise no_word_times(_ADVICE)
     spaced = marks_word_starts([word for group in groups for word in group])
@@ -54,7 +55,9 @@ def read_whisper_cpp(document: Record) -> Reading:
     words: list[RawWord] = []
     for segment in document["transcription"]:
         tokens = segment.get("tokens") or []
-        for item in tokens if any("offsets" in token for token in tokens) else [segment]:
+        for item in (
+            _in_segment(tokens, segment) if any("offsets" in token for token in tokens) else [segment]
+        ):
             span = item.get("offsets") or {}
             start, end = (seconds(span.get(key), 1000) for key in ("from", "to"))
             speaker = segment.get("speaker") if segment.get("speaker") != "?" else None
@@ -87,6 +90,25 @@ def spaced_as(text: str, words: list[RawWord]) -> list[RawWord]:
         for letter in "".join(word.text.split()):
             at = text.index(letter, at) + 1
     return spaced
+
+
+def _timed_tokens(segment: Record) -> list[Record]:
+    """Parakeet's. Whisper's own tokens are only numbers."""
+    return [token for token in segment.get("tokens") or () if isinstance(token, dict) and "start" in token]
+
+
+def _in_segment(tokens: list[Record], segment: Record) -> list[Record]:
+    """With --vad, whisper.cpp times tokens as if silence were cut out. Spread those over their segment."""
+    times = [time for token in tokens for time in (token.get("offsets") or {}).values()]
+    span = segment.get("offsets") or {}
+    if not times or min(times) > span.get("from", 0) - _ASTRAY or max(times) > span["to"] - _ASTRAY:
+        return tokens
+    first, scale = min(times), (span["to"] - span["from"]) / max(max(times) - min(times), 1)
+
+    def moved(offsets: Record) -> Record:
+        return {key: round(span["from"] + (time - first) * scale) for key, time in offsets.items()}
+
+    return [token | {"offsets": moved(token.get("offsets") or {})} for token in tokens]
 
 
 def _bounded(words: list[RawWord], segment: Record) -> list[RawWord]:

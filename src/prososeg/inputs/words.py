@@ -165,6 +165,7 @@ def _in_seconds(words: Sequence[RawWord]) -> Sequence[RawWord]:
     typical = statistics.median(lengths) if lengths else 0
     if 60 <= typical <= 1500:
         return [word._replace(start=seconds(word.start, 1000), end=seconds(word.end, 1000)) for word in words]
-    if typical >= 10 and len(lengths) > 2:
+    in_frames = typical >= 3 and all(length == round(length) for length in lengths)
+    if (typical >= 10 or in_frames) and len(lengths) > 2:
         raise UnusableError(f"has words that last about {typical:g}; give times in seconds or milliseconds")
     return words

@@ -47,7 +47,7 @@ _CJK_JOINT = re.compile("[\u2e80-\u312f\u31f0-\u9fff\uf900-\uff9f\U00020000-\U00
 # In Thai, Lao and Khmer, letters that cannot end a syllable and those that cannot start one.
 _UNFINISHED = tuple("เแโใไເແໂໃໄ\u0e31\u0eb1\u17d2")
 _DEPENDENT = tuple("ะาำๅະາຳ")
-_SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_\w*\]|<\|[^|]*\|>")
+_SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_\w*\]|<\|[^|]*\|>|^<(?:end|fin)>$")
 _NON_SPEECH = re.compile(
     r"[<\[{]/?(?:s|sp|sil|silence|pause|eps|blank(?:_audio)?|p:?|spn|nsn|(?:\w+[-_])?noise|nib"
     r"|music|applause|laugh(?:s|ter|ing)?|breath|cough|b_trans|e_trans|speaker_turn)[>\]}]"
@@ -98,7 +98,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
     spaced = quoted = after_dot = False
     has_space = False  # written before the next word, or before its opening marks
     for item in items:
-        written = _SPECIAL_TOKEN.sub("", item.text) if "|" in item.text or "_" in item.text else item.text
+        written = _SPECIAL_TOKEN.sub("", item.text) if "<" in item.text or "_" in item.text else item.text
         text = written.strip(_BLANK)
         has_space = has_space or (not opening and " " in written.partition(text or "\0")[0])
         if not text:

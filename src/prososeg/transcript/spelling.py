@@ -5,7 +5,14 @@ from itertools import pairwise
 
 from prososeg.transcript.align import align, flatten, tokens_of
 from prososeg.transcript.pieces import RawWord
-from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, ends_sentence, signs_around, split_words
+from prososeg.transcript.text import (
+    INNER_MARKS,
+    SENTENCE_MARKS,
+    ends_sentence,
+    has_doubtful_dot,
+    signs_around,
+    split_words,
+)
 
 _MARKS = SENTENCE_MARKS + INNER_MARKS
 _BREAK = re.compile(r"(?:[—―…?!]|--|\.\.)\W*\w")  # within a written word, which is then two spoken ones
@@ -13,11 +20,11 @@ _BREAK = re.compile(r"(?:[—―…?!]|--|\.\.)\W*\w")  # within a written word,
 
 def punctuated(words: list[RawWord], text: str, *, rejoin: bool = False) -> list[RawWord]:
     """Give bare words their marks and signs from `text`. With `rejoin`, "2" and "5" become its "2.5"."""
-    if not text or any(word.text.endswith(tuple(_MARKS)) for word in words):
+    if not text or any(_is_punctuated(word.text) for word in words):
         return words
     written = split_words(text)
-    tokens, ends = flatten(written)
-    heard, cuts = flatten([word.text for word in words])
+    tokens, ends = _flattened(written)
+    heard, cuts = _flattened([word.text for word in words])
     same, places = _correspondence(tokens, heard)
     spans = [(number, *span) for number, span in enumerate(pairwise([0, *cuts])) if span[0] < span[1]]
     starting = {start: number for number, start, _ in spans}
@@ -41,11 +48,23 @@ def punctuated(words: list[RawWord], text: str, *, rejoin: bool = False) -> list
             spelled[first] = spelled[first]._replace(text=before + spelled[first].text)
         if last is not None:
             last += last + 1 in listed and after.startswith(words[last + 1].text)  # the marks follow "%"
-            if not is_bare or signs_around(words[last].text)[1]:
+            if (own := signs_around(words[last].text)[1]) or not is_bare:
                 is_title = after == "." and not ends_sentence(word)  # "Mr." for "mister"
-                after = "".join(sign for sign in after if sign in _MARKS and not is_title)
+                after = "".join(sign for sign in after.removeprefix(own) if sign in _MARKS and not is_title)
             spelled[last] = spelled[last]._replace(text=spelled[last].text + after)
     return list(spelled.values())
+
+
+def _is_punctuated(word: str) -> bool:
+    """Whether a word has a mark. The dot of "U.S." or "Mr." is only its spelling."""
+    if word.endswith("."):
+        return ends_sentence(word) and not has_doubtful_dot(word)
+    return word.endswith(tuple(_MARKS))
+
+
+def _flattened(texts: list[str]) -> tuple[list[str], list[int]]:
+    """As `flatten`, but an apostrophe parts tokens, since a tool may list "qu" and "il" for "qu'il"."""
+    return flatten([re.sub("['’]", " ", text) for text in texts])
 
 
 def _correspondence(tokens: list[str], heard: list[str]) -> tuple[dict[int, int], dict[int, int]]:
