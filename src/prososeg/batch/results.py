@@ -95,10 +95,11 @@ class ResultFolder:
         ours = (digest, entry and entry.digest, _digest(b""))
         if path.is_file() and _digest(path.read_bytes()) not in ours:
             self.set_aside(name, "was changed by hand or came from elsewhere")
+        origin, traits = self._origin(source), _traits(source)
         if entry:  # a kill after the write must not leave the new text under the old fingerprint
-            self._record(_Entry(name, self._origin(source), "", entry.digest, _traits(source)))
+            self._record(_Entry(name, origin, "", entry.digest, traits))
         write_text(path, text)
-        self._record(_Entry(name, self._origin(source), source.fingerprint, digest, _traits(source)))
+        self._record(_Entry(name, origin, source.fingerprint, digest, traits))
 
     def set_aside(self, name: str, reason: str) -> None:
         """Move a result out of the way, if there is one."""

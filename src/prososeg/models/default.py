@@ -52,16 +52,16 @@ class DefaultModel:
 
     def log_odds(self, columns: Columns) -> Values:
         """Of a sentence end after each word, before the rules for written punctuation."""
-        odds, *adapted = (forest.log_odds(forest.table(columns)) for forest in self._forests)
+        odds, *adapted = (_log_odds(forest, columns) for forest in self._forests)
         return odds + self.anchor.pull(Corrections.of(odds, columns), columns) + sum(adapted)
 
     def predict_live(self, speech: Speech, fresh: int, earlier: Iterable[Correction] = ()) -> LivePrediction:
         """Judge the last `fresh` words. `earlier` has the corrections of the words decided before them."""
         columns = {name: values[-fresh:] for name, values in gather(speech, self.words, fresh).items()}
-        odds = self.live_forest.log_odds(self.live_forest.table(columns))
+        odds = _log_odds(self.live_forest, columns)
         corrections = list(zip(*Corrections.of(odds, columns), strict=True))
         odds += self.anchor.pull(Corrections(*np.transpose([*earlier, *corrections])), columns)
-        odds += sum(forest.log_odds(forest.table(columns)) for forest in self.adaptations)
+        odds += sum(_log_odds(forest, columns) for forest in self.adaptations)
         is_silent = speech.contours is not None and columns["pause_speech_since"][-1] < 0.05
         silence = float(columns["pause_heard_after"][-1]) if is_silent else 0.0
         return LivePrediction(_prediction(odds, columns), corrections, silence)
@@ -106,6 +106,10 @@ class DefaultModel:
 
 def _prediction(odds: Values, columns: Columns) -> Prediction:
     return Prediction(logistic(odds + columns["rule_punctuation"]), logistic(columns["words_question_share"]))
+
+
+def _log_odds(forest: Forest, columns: Columns) -> Values:
+    return forest.log_odds(forest.table(columns))
 
 
 def _by_cue(forest: Forest, columns: Columns) -> Values:

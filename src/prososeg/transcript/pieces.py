@@ -137,8 +137,9 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
 
 def _is_optional(left: str, right: str) -> bool:
     """Whether a space between two words is the writer's choice. Amid Chinese or Japanese it is a tool's."""
-    is_amid = _CJK_JOINT.match(left.rstrip(_MARKS)[-1:] + right.lstrip(_MARKS)[:1])
-    return not (space_between(left, right) or is_amid or left.endswith(tuple("。？！，、")))
+    if space_between(left, right) or left.endswith(tuple("。？！，、")):
+        return False
+    return not _CJK_JOINT.match(left.rstrip(_MARKS)[-1:] + right.lstrip(_MARKS)[:1])
 
 
 def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -> bool:

@@ -47,7 +47,8 @@ def punctuated(words: list[RawWord], text: str, *, rejoin: bool = False) -> list
         if is_bare and first is not None and not signs_around(spelled[first].text)[0]:
             spelled[first] = spelled[first]._replace(text=before + spelled[first].text)
         if last is not None:
-            last += last + 1 in listed and after.startswith(words[last + 1].text)  # the marks follow "%"
+            if last + 1 in listed and after.startswith(words[last + 1].text):
+                last += 1  # the marks follow "%"
             if (own := signs_around(words[last].text)[1]) or not is_bare:
                 is_title = after == "." and not ends_sentence(word)  # "Mr." for "mister"
                 after = "".join(sign for sign in after.removeprefix(own) if sign in _MARKS and not is_title)
