@@ -13,7 +13,6 @@ from prososeg.inputs import read_manifest, read_reference
 from prososeg.models import load_model
 from prososeg.outputs import SubtitleLimits
 from prososeg.outputs.cues import LINE_LENGTH, WIDE_LINE_LENGTH, make_cues
-from prososeg.outputs.trimming import trim_silences
 from prososeg.segmentation.segmenter import Segmenter
 from prososeg.study.corpus import load_recording
 from prososeg.transcript.align import carry_boundaries, tokens_of
@@ -81,7 +80,7 @@ def main():
         for name, timings in (("Whisper", "recognised"), ("aligned, bare", "words")):
             speech, _ = load_recording(recording, timings)
             methods[name, "character count"] = by_character_count(speech.transcript.words, line_length)
-            cues = make_cues(trim_silences(segmenter.segment(speech), speech), LIMITS)
+            cues = make_cues(segmenter.segment(speech), LIMITS)
             methods[name, "prososeg"] = [(join_words(cue.lines), cue.end - cue.start) for cue in cues]
         for method, cues in methods.items():
             for group in ("all", recording.language):

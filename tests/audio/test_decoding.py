@@ -186,8 +186,31 @@ def test_damage_in_mid_file_does_not_shift_later_times(tmp_path):
     np.testing.assert_allclose(samples[-16000:], whole[-16000:], atol=0.01)
 
 
-def test_a_video_whose_sound_starts_late_is_named(tmp_path):
+def delays_of(path):
+    delays = []
+    list(read_blocks(path, delays=delays))
+    return np.reshape(delays, (-1, 2))
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mkv", "flac"), ("a.mp4", "aac"), ("a.ts", "mp2")])
+def test_a_videos_sound_may_start_late(tmp_path, name, codec):
     sources = ["-f", "lavfi", "-i", "color=s=16x16:d=3", "-itsoffset", "2", "-f", "lavfi", "-i", "sine=d=1"]
-    subprocess.run([tool("ffmpeg"), *sources, "-c:v", "ffv1", "-c:a", "flac", tmp_path / "a.mkv"], check=True)
-    with pytest.warns(ProsoSegWarning, match=r"a\.mkv: its sound starts 2\.00 s into"):
-        assert len(read(tmp_path / "a.mkv")) == 16000
+    subprocess.run([tool("ffmpeg"), *sources, "-c:v", "mpeg4", "-c:a", codec, tmp_path / name], check=True)
+    assert len(read(tmp_path / name)) == pytest.approx(16000, abs=800)
+    np.testing.assert_allclose(delays_of(tmp_path / name), [[0, 2]], atol=0.05)
+
+
+@pytest.mark.parametrize(("name", "gap", "delays"), [("a.mka", 30, 1), ("a.ts", 3, 1), ("a.ts", 30, 0)])
+def test_a_gap_in_the_time_stamps_is_a_delay_unless_it_is_a_splice(tmp_path, name, gap, delays):
+    moved = ["-f", "lavfi", "-i", "sine=d=2", "-af", f"asetpts='PTS+gte(T,1)*{gap}/TB'"]
+    subprocess.run([tool("ffmpeg"), *moved, "-c:a", "mp2", tmp_path / name], check=True)
+    np.testing.assert_allclose(delays_of(tmp_path / name), np.tile([1, gap], (delays, 1)), atol=0.25)
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "a.opus", "a.ogg", "a.m4a", "a.wma", "a.ts", "a.wav"])
+def test_ordinary_files_and_two_joined_have_no_delay(tmp_path, name):
+    subprocess.run([tool("ffmpeg"), "-f", "lavfi", "-i", "sine=d=5", path := tmp_path / name], check=True)
+    assert not delays_of(path).size
+    if path.suffix in (".opus", ".ts"):
+        path.write_bytes(2 * path.read_bytes())
+        assert not delays_of(path).size

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from prososeg.audio import pitch, spectrum
+from prososeg.audio.clock import Delay
 from prososeg.audio.decoding import AudioSource, read_blocks
 from prososeg.audio.filters import weighted_sums
 from prososeg.audio.pitch import PitchRange
@@ -40,6 +41,8 @@ class Contours:
     spectrum: NDArray[np.float16]
     """Natural logs of the powers in `BANDS` mel bands up to 8 kHz: a row for every second frame."""
     duration: Seconds
+    delays: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, 2)))
+    """A row for each `Delay` of the file's sound."""
 
     @property
     def times(self) -> NDArray[np.float64]:
@@ -153,7 +156,9 @@ def analyse(
         The channel to measure, counting from 1. None mixes them.
     """
     tracker = ContourTracker(ANALYSIS_RATE, pitch_range)
-    return join_contours(tracker._push_all(read_blocks(source, channel=channel)))
+    delays: list[Delay] = []
+    contours = join_contours(tracker._push_all(read_blocks(source, channel=channel, delays=delays)))
+    return replace(contours, delays=np.reshape(delays, (-1, 2)))
 
 
 def join_contours(parts: Iterable[Contours]) -> Contours:

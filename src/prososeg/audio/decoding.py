@@ -12,6 +12,7 @@ import av
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from prososeg.audio.clock import Delay, noting_delays
 from prososeg.audio.samples import (
     ANALYSIS_RATE,
     IN_MEMORY,
@@ -30,14 +31,17 @@ AudioSource = StrPath | tuple[ArrayLike, int]
 _Block = tuple[int, NDArray[np.generic]]  # a rate, and samples with a row a channel
 
 _BLOCK_SAMPLES = 1 << 18
-_LATE_START = 0.2  # seconds; muxers and codecs leave less
 _LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not reach the network either
 # Overhead dwarfs decoding in FFmpeg's small WAV packets, and so does its search of each for another codec.
 _WAV_OPTIONS = {"max_size": "65536", "max_probe_packets": "1"}
 
 
 def read_blocks(
-    source: AudioSource, *, rate: int | None = ANALYSIS_RATE, channel: int | None = None
+    source: AudioSource,
+    *,
+    rate: int | None = ANALYSIS_RATE,
+    channel: int | None = None,
+    delays: list[Delay] | None = None,
 ) -> Iterator[Samples]:
     """Yield the audio as consecutive mono blocks of some seconds each, with full scale at 1.
 
@@ -49,9 +53,11 @@ def read_blocks(
         The rate to resample to, in hertz. None keeps the source's.
     channel
         The channel to read, counting from 1. None mixes them.
+    delays
+        A list to which to add where a file's sound starts late or has a gap. The blocks have neither.
     """
     name = source if isinstance(source, str | os.PathLike) else IN_MEMORY
-    blocks = _decode(source) if isinstance(source, str | os.PathLike) else _slice(source)
+    blocks = _decode(source, delays) if isinstance(source, str | os.PathLike) else _slice(source)
     is_empty = True
     for source_rate, stretch in itertools.groupby(blocks, key=itemgetter(0)):  # joined files change rate
         rate = rate or source_rate
@@ -108,11 +114,13 @@ def _opened(path: StrPath) -> Iterator[av.container.InputContainer]:
         raise InputError(path, f"cannot be decoded as audio ({error.strerror})") from error
 
 
-def _decode(path: StrPath) -> Iterator[_Block]:
+def _decode(path: StrPath, delays: list[Delay] | None = None) -> Iterator[_Block]:
     """Gather a file's frames, which are often 20 ms long, into blocks."""
     with _opened(path) as container:
-        _warn_of_late_start(container, path)
-        for (rate, _, _), frames in itertools.groupby(_frames(container, path), key=_shape):
+        decoded = _frames(container, path)
+        if delays is not None:
+            decoded = noting_delays(decoded, container, delays)
+        for (rate, _, _), frames in itertools.groupby(decoded, key=_shape):
             queue = av.AudioFifo()
             for frame in frames:
                 frame.pts = None  # or the queue refuses the gaps that real files have
@@ -121,17 +129,6 @@ def _decode(path: StrPath) -> Iterator[_Block]:
                     yield rate, _channels(block)
             if block := queue.read():
                 yield rate, _channels(block)
-
-
-def _warn_of_late_start(container: av.container.InputContainer, path: StrPath) -> None:
-    """Recognisers count from the first sample, as we do, but a player counts from the file's start."""
-    track = container.streams.audio[0]
-    late = (
-        float((track.start_time or 0) * (track.time_base or 0)) - (container.start_time or 0) / av.time_base
-    )
-    if late > _LATE_START:
-        message = f"{path}: its sound starts {late:.2f} s into the file, and all times count from there"
-        warnings.warn(message, ProsoSegWarning, stacklevel=2)
 
 
 def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:

@@ -57,8 +57,6 @@ class SegmentJob:
             raise SettingsError(str(error)) from error
 
     def segment(self, recording: Recording) -> Segmentation:
-        from prososeg.outputs.trimming import trim_silences
-
         segmenter = self._segmenter
         listed: dict[str, Any] = {
             "words": recording.words,
@@ -66,9 +64,7 @@ class SegmentJob:
             "language": recording.language,
         }
         given = {name: value for name, value in self.reading.items() if value is not None}
-        speech = segmenter.load(recording.audio, **listed | given)
-        result = segmenter.segment(speech)
-        return trim_silences(result, speech) if extension_of(self.format) in (".srt", ".vtt") else result
+        return segmenter.segment(segmenter.load(recording.audio, **listed | given))
 
     def __call__(self, task: tuple[Recording, list[Path]]) -> str:
         """The result for a recording. The files beside it come along, to spare listing a large folder."""

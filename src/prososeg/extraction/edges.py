@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
-from prososeg.audio.silence import Silences, find_silences
+from prososeg.audio.silence import Silences
 from prososeg.extraction.spans import Values
 from prososeg.extraction.speech import Speech
 from prososeg.transcript.repair import has_guessed_ends
@@ -39,9 +39,9 @@ class Edges:
 
 def refine_edges(speech: Speech) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The words' starts and ends, moved off silence. Without audio they stay as given."""
-    if speech.contours is None:
+    if speech.silences is None:
         return speech.transcript.starts, speech.transcript.ends
-    edges = place_silences(speech, find_silences(speech.contours))
+    edges = place_silences(speech, speech.silences)
     return edges.starts, edges.ends
 
 

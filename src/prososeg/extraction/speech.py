@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP, Contours
+from prososeg.audio.silence import Silences, find_silences
 from prososeg.errors import InputError
 from prososeg.speakers import assign_speakers
 from prososeg.transcript import Interval, Transcript
@@ -26,6 +27,10 @@ class Speech:
 
     def __len__(self) -> int:
         return len(self.transcript.words)
+
+    @cached_property
+    def silences(self) -> Silences | None:
+        return find_silences(self.contours) if self.contours else None
 
     @cached_property
     def speakers(self) -> NDArray[np.int64]:

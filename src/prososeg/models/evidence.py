@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from prososeg.audio.silence import Silences, find_silences
+from prososeg.audio.silence import Silences
 from prososeg.extraction import Speech
 from prososeg.extraction.edges import Edges, given_edges, place_silences
 from prososeg.extraction.evidence.context import nearest_marked, usual
@@ -24,7 +24,7 @@ def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> C
     Where the background drowns every pause, the audio would speak against all boundaries, so is left out.
     """
     contours = speech.contours
-    silences = find_silences(contours) if contours and not np.isnan(contours.pitch).all() else None
+    silences = speech.silences if contours and not np.isnan(contours.pitch).all() else None
     columns = _columns(speech, silences, word_model, fresh)
     if silences is None or not silences.drowned.any():
         return columns

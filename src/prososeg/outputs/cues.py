@@ -50,7 +50,7 @@ class Cue:
 
 def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     """Cues that hold every word once, in order, and never overlap."""
-    words = segmentation.words
+    words = [_as_played(word, segmentation) for word in segmentation.words]
     if not words:
         return []
     lengths = [len(sentence.words) for sentence in segmentation.sentences]
@@ -82,7 +82,9 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     ]
     pieces = best_pieces(gains, earliest, Minimum(substance, _ORPHAN_SIZE, _ORPHAN_COST))
 
-    times = _display_times(words, pieces, reading, limits.max_seconds, segmentation.duration)
+    delay = max(words[-1].end - segmentation.sentences[-1].words[-1].end, 0)
+    duration = segmentation.duration + delay if segmentation.duration else np.inf
+    times = _display_times(words, pieces, reading, limits.max_seconds, duration)
     cues = []
     for piece, (start, end) in zip(pieces, times, strict=True):
         spoken = words[piece]
@@ -95,6 +97,11 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
 def is_right_to_left_letter(character: str) -> bool:
     """Whether `character` is a letter of Arabic, Hebrew or another script written from the right."""
     return unicodedata.bidirectional(character) in ("R", "AL")
+
+
+def _as_played(word: Word, segmentation: Segmentation) -> Word:
+    span = segmentation.played.get((word.start, word.end))
+    return word._replace(start=span[0], end=span[1]) if span else word
 
 
 def _is_right_to_left(sentence: Sentence) -> bool:
@@ -143,7 +150,7 @@ def _break_lines(width: Extent, strengths: NDArray[np.float64]) -> list[slice]:
 
 
 def _display_times(
-    words: Sequence[Word], pieces: list[slice], reading: Extent, longest: Seconds, duration: Seconds | None
+    words: Sequence[Word], pieces: list[slice], reading: Extent, longest: Seconds, duration: Seconds
 ) -> list[tuple[Seconds, Seconds]]:
     """Show each cue from its first word to its last, and for longer if reading needs it and there is room."""
     starts: list[int] = []
@@ -155,7 +162,7 @@ def _display_times(
         spoken_end = max(word.end for word in words[piece])
         reading_seconds = (reading.ends[piece.stop - 1] - reading.starts[piece.start]) / _READING_SPEED
         read_by = start / 1000 + max(reading_seconds, _READABLE_SECONDS)
-        held_end = min(read_by, spoken_end + _LONGEST_HOLD, duration or np.inf)
+        held_end = min(read_by, spoken_end + _LONGEST_HOLD, duration)
         end = max(round(1000 * max(spoken_end, held_end)), start + _VISIBLE_MILLISECONDS)
         times.append((start / 1000, min(end, following, start + max(np.floor(1000 * longest), 1)) / 1000))
     return times

@@ -8,6 +8,7 @@ from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech, load_speech
 from prososeg.extraction.spans import Values
 from prososeg.models import Model
+from prososeg.segmentation.playing import played_spans
 from prososeg.segmentation.punctuation import punctuated
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits, split
 from prososeg.transcript import Segmentation, Word
@@ -50,4 +51,4 @@ class Segmenter:
                 last += len(sentence.words)
                 sentences[index] = punctuated(sentence, prediction.is_question(last), transcript.language)
         duration = speech.contours.duration if speech.contours else None
-        return Segmentation(sentences, transcript.language, transcript.tiers, duration)
+        return Segmentation(sentences, transcript.language, transcript.tiers, duration, played_spans(speech))

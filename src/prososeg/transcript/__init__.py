@@ -1,5 +1,14 @@
 """Words and their times: the records, their repair, and alignment with other text."""
 
-from prososeg.transcript.records import Interval, Seconds, Segmentation, Sentence, Tier, Transcript, Word
+from prososeg.transcript.records import (
+    Interval,
+    Seconds,
+    Segmentation,
+    Sentence,
+    Span,
+    Tier,
+    Transcript,
+    Word,
+)
 
-__all__ = ["Interval", "Seconds", "Segmentation", "Sentence", "Tier", "Transcript", "Word"]
+__all__ = ["Interval", "Seconds", "Segmentation", "Sentence", "Span", "Tier", "Transcript", "Word"]

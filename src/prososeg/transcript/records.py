@@ -1,7 +1,7 @@
 """The records that every stage shares. Times are seconds from the start of the audio."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Seconds = float
+Span = tuple[Seconds, Seconds]
 
 
 class Word(NamedTuple):
@@ -96,6 +97,8 @@ class Segmentation:
     """The tiers of the source TextGrid, for writing them back."""
     duration: Seconds | None = None
     """The length of the audio, where there was audio."""
+    played: Mapping[Span, Span] = field(default_factory=dict, repr=False)
+    """For subtitles: when a player sounds a word, by the word's own start and end, where those differ."""
 
     @property
     def words(self) -> list[Word]:

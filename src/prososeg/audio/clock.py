@@ -1,0 +1,38 @@
+"""A file's two clocks. Recognisers count samples from the first, but a player follows the time stamps."""
+
+from collections.abc import Iterable, Iterator
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.transcript import Seconds
+
+Delay = tuple[Seconds, Seconds]
+"""From this time in the samples on, a player is that much later."""
+
+_LEAST_GAP: Seconds = 0.2  # muxers and codecs leave less
+_SPLICE: Seconds = 10.0  # in a broadcast format, FFmpeg closes up a longer jump
+
+
+def noting_delays(
+    frames: Iterable[av.AudioFrame], container: av.container.InputContainer, delays: list[Delay]
+) -> Iterator[av.AudioFrame]:
+    """Pass the frames on. Add to `delays` where the sound starts late, or has a gap."""
+    origin = (container.start_time or 0) / av.time_base
+    may_be_spliced = container.format.flags & av.format.Flags.ts_discont.value
+    counted = delay = 0.0
+    for frame in frames:
+        if (stamp := frame.time) is not None and abs(jump := stamp - origin - counted - delay) > _LEAST_GAP:
+            if jump < 0 or (may_be_spliced and counted and jump > _SPLICE):
+                origin += jump
+            else:
+                delay += jump
+                delays.append((counted, delay))
+        counted += frame.samples / frame.sample_rate
+        yield frame
+
+
+def delays_at(times: NDArray[np.float64], delays: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How much later a player is at these times in the samples. `delays` has a row for each `Delay`."""
+    return np.append(0, delays[:, 1])[np.searchsorted(delays[:, 0], times, "right")]
