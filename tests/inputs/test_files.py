@@ -226,6 +226,9 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, at, length, p
     [
         (["<u>A</u> well-known", "A <u>well</u>-known", "A well<u>-known</u>"], ["A", "well-known"]),
         (["<u>A</u> b", "A <u>b</u>", "<v Ann><u>c</u>"], ["A", "b", "c"]),
+        (['<font color="#0f0">A</font> b', 'A <font color="#0f0">b</font>'], ["A", "b"]),
+        (["<b>A</b>", "b", "<b>c</b>"], ["A", "b", "c"]),
+        (["[SPEAKER_00]: A", "[SPEAKER_00]: b"], ["A", "b"]),
         ([" Hel", "lo", " you"], ["Hello", "you"]),
         (["Oh<00:00:00.500> no.", "Yes.", "Yes."], ["Oh", "no.", "Yes.", "Yes."]),
     ],
@@ -233,3 +236,9 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, at, length, p
 def test_cues_split_no_word_and_lose_none(saved, bodies, texts):
     cues = "".join(f"\n00:0{n}.000 --> 00:0{n}.900\n{body}\n" for n, body in enumerate(bodies))
     assert read_words(saved(f"WEBVTT\n{cues}", "a.vtt"), warn=False).texts == texts
+
+
+def test_whisperx_names_speakers_and_stable_ts_times_gaps(saved):
+    cues = "00:00.500 --> 00:01.400\n[SPEAKER_01]: Hi<00:00:00.900> <00:00:01.000>there.\n"
+    words = read_words(saved(f"WEBVTT\n\n{cues}", "a.vtt")).words
+    assert [word[:4] for word in words] == [("Hi", 0.5, 0.9, "SPEAKER_01"), ("there.", 1, 1.4, "SPEAKER_01")]

@@ -74,6 +74,17 @@ GOOGLE_V1 = items("word", "startTime", "endTime", "{}s".format)
 GOOGLE_V2 = {"results": [google(items("word", "startOffset", "endOffset", "{}s".format))]}
 DEEPGRAM = {"alternatives": [{"words": items("punctuated_word", word="x")}]}
 AZURE = {"NBest": [{"Display": "Hi there.", "Words": lasting("Word", "Offset", "Duration", 1e7, bare)}]}
+DASHSCOPE = {
+    "text": "Hi there.",
+    "words": [
+        {"text": text, "punctuation": mark, "begin_time": start, "end_time": end}
+        for text, mark, start, end in [
+            ("Hi ", "", 500, 900),
+            ("the", "", 1000, 1200),
+            ("re", ". ", 1200, 1400),
+        ]
+    ],
+}
 LAYOUTS = {
     "whisper": {"segments": [{"text": " Hi there.", "start": 0, "words": items(spell=spaced)}]},
     "whisper segments alone": [{"text": " Hi there.", "start": 0, "words": items(spell=spaced)}],
@@ -215,6 +226,52 @@ LAYOUTS = {
                 ],
             }
         ]
+    },
+    "soniox, parted in a word": [
+        {
+            "final_audio_proc_ms": 0,
+            "tokens": [{"text": text, "start_ms": a, "end_ms": b} for text, a, b in part],
+        }
+        for part in ([("Hi", 500, 900), (" the", 1000, 1200)], [], [("re.", 1200, 1400)])
+    ],
+    "google in pieces": {
+        "results": [
+            google(
+                [
+                    {
+                        "word": t["text"].replace(" ", "▁"),
+                        "startMs": t["offsets"]["from"],
+                        "endMs": t["offsets"]["to"],
+                    }
+                    for t in TOKENS[1:-1]
+                ]
+            )
+        ]
+    },
+    "dashscope": {"transcripts": [{"channel_id": 0, "text": "Hi there.", "sentences": [DASHSCOPE]}]},
+    "dashscope live": [
+        {"payload": {"output": {"sentence": DASHSCOPE | {"sentence_end": over}}}} for over in (False, True)
+    ],
+    "watson": {
+        "result_index": 0,
+        "results": [{"final": True, "alternatives": [{"timestamps": [("%HESITATION", 0, 0.4), *ROWS]}]}],
+    },
+    "elevenlabs live": [
+        {"message_type": "committed_transcript", "text": "Hi there."},
+        {"message_type": "committed_transcript_with_timestamps", "text": "Hi there.", "words": items("text")},
+    ],
+    "gladia with a translation": {
+        "result": {
+            "transcription": {"utterances": [{"words": items(spell=spaced)}]},
+            "translation": {"results": [{"utterances": [{"words": items(spell=str.upper)}]}]},
+        }
+    },
+    "pyannote": {
+        "output": {
+            "diarization": [{"speaker": "A", "start": 0, "end": 2}],
+            "wordLevelTranscription": items("text"),
+            "turnLevelTranscription": [{"text": "Hi there.", "start": 0.5, "end": 1.4}],
+        }
     },
     "too few speakers": {"speakers": items("text", speaker="A")[:1], "chunks": items("text")},
     "records": items("text"),
@@ -448,6 +505,28 @@ def test_turkish_sil_is_a_word_unless_an_aligner_labels_silence():
 
     assert texts("dosyayı sil") == ["dosyayı", "sil"]
     assert texts("sil dosyayı aç sil") == ["dosyayı", "aç"]
+
+
+def test_an_audio_event_does_not_part_latin_letters_amid_japanese():
+    words = [{"text": text, "start": i, "end": i + 1} for i, text in enumerate(["(拍手)", "A", "I", "で"])]
+    words[0]["type"] = "audio_event"
+    assert read_words({"text": "(拍手)AIで", "words": words}).texts == ["AI", "で"]
+
+
+def test_a_hyphen_of_speechmatics_joins_its_neighbours():
+    results = [
+        {"start_time": a, "end_time": b, "alternatives": [{"content": text}]}
+        for text, a, b in [("well", 0, 0.3), ("-", 0.3, 0.3), ("known", 0.3, 0.7), ("fact", 0.7, 1)]
+    ]
+    results[1]["attaches_to"] = "both"
+    assert rows({"results": results}) == [("well-known", 0, 0.7), ("fact", 0.7, 1)]
+
+
+def test_watsons_speakers_and_its_own_advice():
+    labels = [{"from": start, "speaker": number} for number, (_, start, _) in enumerate(ROWS)]
+    assert speakers(LAYOUTS["watson"] | {"speaker_labels": labels}) == ["0", "1"]
+    with pytest.raises(InputError, match="ask Watson"):
+        read_words({"result_index": 0, "results": [{"alternatives": [{"transcript": "hi"}]}]})
 
 
 def test_sherpas_tokens_are_joined():

@@ -262,3 +262,14 @@ def test_a_silence_on_the_pipe_closes_a_sentence_while_the_input_stays_open(tmp_
         (tmp_path / "sound").write_bytes(speech.tobytes() + bytes(6 * RATE))
         assert process.stdout.readline() == "this voice was made by a computer\n"
     assert process.returncode == 0
+
+
+def test_assemblyais_turn_is_in_milliseconds_and_counts_once():
+    live, sentences = Stream(), []
+    for order, text in [(0, "hello"), (0, "Hello."), (1, "there")]:
+        words = [{"text": text, "start": 1000 * order, "end": 1000 * order + 400}]
+        sentences += live.push(
+            words={"type": "Turn", "turn_order": order, "end_of_turn": True, "words": words}
+        )
+    said = [word[:3] for sentence in sentences + live.flush() for word in sentence.words]
+    assert said == [("hello", 0, 0.4), ("there", 1, 1.4)]

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from prososeg.inputs.fields import Record, seconds
 from prososeg.inputs.reading import Reading
@@ -14,7 +15,10 @@ _CUE = re.compile(rf"(?:(?<=\n\n)(?!.*-->).+\n)?^[ \t]*({_TIME})[ \t]*-->[ \t]*(
 _WORD_TIME = re.compile(rf"<({_TIME})>")
 _TAG = re.compile(r"<[^<>]*>")
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]+)>")
-_HIGHLIGHT = re.compile(r"([\s>\u200e\u200f]?)<u>([^<]*)</u>")  # with any sign that a word starts here
+_WHISPERX_VOICE = re.compile(r"(?<=\n)\[(SPEAKER_\d+)\]: ")
+# With any sign that a word starts here.
+_HIGHLIGHT = re.compile(r"([\s>\u200e\u200f]?)<(u|b|font)(?: [^<>]*)?>([^<]*)</\2>")
+_TIMED_GAP = re.compile(rf"<{_TIME}> <{_TIME}>")
 _NOTE = re.compile(r"\n\n(?:NOTE|STYLE)\b.*", re.DOTALL)
 _SOUND = re.compile(r"\[[^\[\]_]*\]|[♪♫\s]+")  # "[ __ ]" is a word that YouTube would not print
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
@@ -38,38 +42,50 @@ def read_json3(document: Record) -> Reading:
 
 
 def read_captions(text: str) -> Reading:
-    """Times inside cues, Whisper's underlined words, or else each cue as one item."""
-    header, *parts = _CUE.split(text.replace("\r\n", "\n").replace("\r", "\n"))
+    """Times inside cues, highlighted words, or else each cue as one item."""
+    text = _WHISPERX_VOICE.sub(r"<v \1>", text.replace("\r\n", "\n").replace("\r", "\n"))
+    header, *parts = _CUE.split(text)
     cues = [(start, end, _NOTE.sub("", body)) for start, end, body in zip(*[iter(parts)] * 3, strict=True)]
     if _WORD_TIME.search(text):
-        words, pieces = list(_rolling(cues)), False
+        words, pieces = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text)))), False
     else:
-        highlighted = sum("<u>" in body for _, _, body in cues) > len(cues) / 4
+        highlighted = _is_highlighted([body for _, _, body in cues])
         words = [
             RawWord(" " * item[:1].isspace() + _shown(item), seconds(start), seconds(end), _voice(body))
             for start, end, body in cues
-            for item in (_underlined(body) if highlighted else [body.lstrip("\n")])
+            for item in (_highlights(body) if highlighted else [body.lstrip("\n")])
         ]
         pieces = marks_word_starts(words)
     language = _LANGUAGE.search(header)
     return Reading(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
 
 
-def _underlined(body: str) -> list[str]:
-    return [" " * len(gap) + text for gap, text in _HIGHLIGHT.findall(body)]
+def _highlights(body: str) -> list[str]:
+    return [" " * len(gap) + text for gap, _, text in _HIGHLIGHT.findall(body)]
 
 
-def _rolling(cues: list[tuple[str, str, str]]) -> Iterator[RawWord]:
-    """Each cue repeats the line before it above its own, whose first word starts with the cue."""
+def _is_highlighted(bodies: list[str]) -> bool:
+    """Whether a highlight moves through text that stays on screen. Mere emphasis does not."""
+    return sum(map(bool, map(_HIGHLIGHT.search, bodies))) > len(bodies) / 4 and any(
+        _shown(one) == _shown(other) and _highlights(one) != _highlights(other)
+        for one, other in pairwise(bodies)
+    )
+
+
+def _rolling(cues: list[tuple[str, str, str]], has_ends: bool) -> Iterator[RawWord]:
+    """Each cue may repeat the line before it above its own, whose first word starts with the cue.
+
+    With `has_ends`, gaps are timed too, as by stable-ts, so each word lasts until the next time.
+    """
     last = None
     for start, end, body in cues:
         lines = body.removeprefix("\n").split("\n")
         is_rolled = any(lines[1:]) or (seconds(end) or 0) - (seconds(start) or 0) < _ROLLING
         if is_rolled and _shown(lines[0]) == last and not _WORD_TIME.search(lines[0]):
             del lines[0]
-        parts = [start, *_WORD_TIME.split(" ".join(lines))]
-        for time, item in zip(parts[::2], parts[1::2], strict=True):
-            yield RawWord(_shown(item), seconds(time), speaker=_voice(body))
+        parts = [start, *_WORD_TIME.split(" ".join(lines)), end]
+        for time, item, until in zip(parts[:-1:2], parts[1::2], parts[2::2], strict=True):
+            yield RawWord(_shown(item), seconds(time), seconds(until) if has_ends else None, _voice(body))
         last = next((shown for line in reversed(lines) if (shown := _shown(line))), last)
 
 

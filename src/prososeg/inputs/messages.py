@@ -7,21 +7,35 @@ from prososeg.inputs.documents import is_json, parse_json, plain
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.reading import UnusableError
 from prososeg.inputs.results import read_result
-from prososeg.inputs.services import is_final
+from prososeg.inputs.services import finished_turn, is_final
 from prososeg.inputs.words import refuse_undecoded
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import punctuated
 
 
-def raw_words(items: Any) -> list[RawWord]:
-    """Read a word, a recogniser's result or segment, or a list of these; as data or as JSON text."""
-    records = plain(parse_json(items) if isinstance(items, str) and is_json(items) else items)
-    if not isinstance(records, dict | list):
-        raise UnusableError("is not a word with its times, nor a list of them")
-    is_one = isinstance(records, dict) or any(isinstance(part, int | float) for part in records[:2])
-    words = [word for record in ([records] if is_one else records) for word in _words_in(record)]
-    refuse_undecoded(words)
-    return words
+class Messages:
+    """One stream's messages."""
+
+    def __init__(self) -> None:
+        self._last_turn: object = None
+
+    def words(self, items: Any) -> list[RawWord]:
+        """Read a word, a recogniser's result or segment, or a list of these; as data or as JSON text."""
+        records = plain(parse_json(items) if isinstance(items, str) and is_json(items) else items)
+        if not isinstance(records, dict | list):
+            raise UnusableError("is not a word with its times, nor a list of them")
+        is_one = isinstance(records, dict) or any(isinstance(part, int | float) for part in records[:2])
+        fresh = filter(self._is_new, [records] if is_one else records)
+        words = [word for record in fresh for word in _words_in(record)]
+        refuse_undecoded(words)
+        return words
+
+    def _is_new(self, record: Any) -> bool:
+        """AssemblyAI may send a finished turn again, formatted. By then the first has been used."""
+        if (turn := finished_turn(record)) is None:
+            return True
+        last, self._last_turn = self._last_turn, turn
+        return turn != last
 
 
 def _words_in(record: Any) -> Sequence[RawWord]:
@@ -31,7 +45,8 @@ def _words_in(record: Any) -> Sequence[RawWord]:
         return []
     for key in ("words", "result"):
         if isinstance(record.get(key), list):
-            words, text = words_of(record[key], record), record.get("text") or record.get("transcript")
+            words = words_of(record[key], record, per_second=1000 if "turnorder" in record else 1)
+            text = record.get("text") or record.get("transcript")
             is_bare = isinstance(text, str) and not marks_word_starts(words)
             return punctuated(words, str(text), rejoin=True) if is_bare else words
     if _is_word(record):

@@ -13,7 +13,7 @@ from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts, w
 from prososeg.transcript.text import split_words
 
 _SEGMENT_KEYS = ("segments", "sentences", "paragraphs", "utterances", "speakers")
-_WORD_KEYS = ("words", "wordsegments", "speakers", "chunks")
+_WORD_KEYS = ("words", "wordsegments", "speakers", "chunks", "wordleveltranscription")
 
 
 def _at(value: Any, path: str) -> Any:
@@ -30,6 +30,19 @@ def _at(value: Any, path: str) -> Any:
 # The first path that a document has chooses its reader.
 _READERS: tuple[tuple[str, Callable[[Record], Reading]], ...] = (
     ("transcription.offsets", whisper.read_whisper_cpp),
+    (
+        "transcription.utterances.words",
+        lambda gladia: whisper.read_segments(gladia["transcription"]["utterances"]),
+    ),
+    (
+        "transcripts.sentences.words.begintime",
+        lambda document: services.read_dashscope(document["transcripts"]),
+    ),
+    (
+        "sentence.words.begintime",
+        lambda message: services.read_dashscope([{"sentences": [message["sentence"]]}]),
+    ),
+    ("resultindex", services.read_watson),
     ("results.channels", services.read_deepgram),
     ("channel.alternatives", services.read_deepgram),
     ("results.transcripts", services.read_aws),
@@ -176,7 +189,8 @@ def _read_list(values: list[Any], audio_name: str | None) -> Reading | None:
         isinstance(r.get("key"), str) for r in records
     ):  # FunASR, a result a file
         values = of_recording([(record["key"], record) for record in records], audio_name)
-    readings = [reading for value in services.without_drafts(values) if (reading := _read(value, audio_name))]
+    values = services.as_one(services.without_drafts(values))
+    readings = [reading for value in values if (reading := _read(value, audio_name))]
     language = next((r.language for r in readings if r.language), _at(records, "language"))
     return replace(_in_sequence(readings), language=language) if readings else None
 

@@ -6,13 +6,15 @@ from typing import Any
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, label_in, word_of, words_of
 from prososeg.inputs.reading import Reading, no_word_times
-from prososeg.transcript.pieces import RawWord
+from prososeg.inputs.whisper import read_segments
+from prososeg.transcript.pieces import RawWord, marks_word_starts
 from prososeg.transcript.spelling import punctuated
 
 _AZURE_TICKS = 1e7
 _NOTICES = frozenset(
     {"connected", "metadata", "speechstarted", "utteranceend"}  # Deepgram
     | {"begin", "termination", "sessionbegins", "sessioninformation", "sessionterminated"}  # AssemblyAI
+    | {"sessionstarted", "committedtranscript"}  # ElevenLabs sends the latter again, with times
     | {"recognitionstarted", "audioadded", "endofutterance", "endoftranscript", "info", "warning"}
 )
 """Kinds of a live service's messages that hold no words. The last are Speechmatics'."""
@@ -75,7 +77,34 @@ def read_google(document: Record) -> Reading:
     text = " ".join(_best(result).get("transcript") or "" for result in results)
     if text.strip() and not words:
         raise no_word_times("ask Google for enableWordTimeOffsets")
-    return Reading(punctuated(words, text), language=_first(results, "languagecode"))
+    language = _first(results, "languagecode")
+    return Reading(punctuated(words, text), language=language, pieces=marks_word_starts(words))
+
+
+def read_watson(document: Record) -> Reading:
+    """IBM's. Speakers are in a list of their own, matched by start time."""
+    speakers = {label["from"]: label["speaker"] for label in document.get("speakerlabels") or ()}
+    readings = [_best(result) for result in document.get("results") or () if result.get("final", True)]
+    if any(best.get("transcript") and not best.get("timestamps") for best in readings):
+        raise no_word_times("ask Watson for timestamps=true")
+    rows = (row for best in readings for row in best.get("timestamps") or ())
+    return Reading(words_of([*row, speakers.get(row[1])] for row in rows if row[0] != "%HESITATION"))
+
+
+def read_dashscope(channels: list[Record]) -> Reading:
+    """Alibaba's, in milliseconds. A word's mark is a field of its own, and a word may come in pieces."""
+
+    def marked(word: Record) -> Record:
+        text = word["text"].rstrip() + (word.get("punctuation") or "").rstrip()
+        return word | {"text": text, "startms": word["begintime"], "endms": word["endtime"]}
+
+    sentences = [
+        sentence | {"channel": channel.get("channelid"), "words": list(map(marked, sentence["words"]))}
+        for channel in channels
+        for sentence in channel.get("sentences") or ()
+        if sentence.get("sentenceend") is not False
+    ]
+    return read_segments(sentences, spaced_by_text=True)
 
 
 def read_azure(phrases: list[Record]) -> Reading:
@@ -96,7 +125,14 @@ def read_azure(phrases: list[Record]) -> Reading:
 
 def read_speechmatics(document: Record) -> Reading:
     """json-v2, batch or real-time. An entity such as an amount is one word, in its written form."""
-    items = [{**result, **_best(result)} for result in document["results"] if _best(result)]
+    items: list[Record] = []
+    is_tied = False
+    for item in ({**result, **_best(result)} for result in document["results"] if _best(result)):
+        was_tied, is_tied = is_tied, item.get("attachesto") == "both"  # as a hyphen does
+        if items and (was_tied or is_tied):
+            items[-1] |= {"content": items[-1]["content"] + item["content"], "endtime": item.get("endtime")}
+        else:
+            items.append(item)
     return Reading(words_of(items, document), language=_first(items, "language"))
 
 
@@ -117,14 +153,28 @@ def is_final(message: Record) -> bool:
     unfinished = (
         message.get("isfinal") is False or message.get("endofturn") is False or message.get("ispartial")
     )
-    return not (unfinished or "partial" in message or "partial" in kind.lower() or kind.lower() in _NOTICES)
+    return not (
+        unfinished or "partial" in message or "partial" in kind.lower() or plain_key(kind) in _NOTICES
+    )
+
+
+def finished_turn(message: Any) -> Any:
+    """The number of the turn that a message of AssemblyAI's ends, or None."""
+    return message.get("turnorder") if isinstance(message, dict) and message.get("endofturn") else None
 
 
 def without_drafts(messages: list[Any]) -> list[Any]:
     """Drop each of AssemblyAI's turns that comes again formatted, where "twenty five" may become "25"."""
-    turns = [m for m in messages if isinstance(m, dict) and m.get("endofturn") and "turnorder" in m]
+    turns = [m for m in messages if finished_turn(m) is not None]
     drafts = {id(turn) for turn, later in pairwise(turns) if turn["turnorder"] == later["turnorder"]}
     return [message for message in messages if id(message) not in drafts]
+
+
+def as_one(messages: list[Any]) -> list[Any]:
+    """Join Soniox's messages, which may part inside a word."""
+    if not any(isinstance(message, dict) and "finalaudioprocms" in message for message in messages):
+        return messages
+    return [{"tokens": [token for message in messages for token in message.get("tokens") or ()]}]
 
 
 def _google_word(item: Record, result: Record) -> RawWord:

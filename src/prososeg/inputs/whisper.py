@@ -16,13 +16,16 @@ _ADVICE = (
 )
 
 
-def read_segments(segments: list[Record]) -> Reading:
-    """Segments that each hold `words`: Whisper, faster-whisper, WhisperX, our own sentences."""
+def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> Reading:
+    """Segments that each hold `words`: Whisper, faster-whisper, WhisperX, our own sentences.
+
+    With `spaced_by_text`, only a segment's text shows where its words start, in any script.
+    """
     groups = [words_of(segment.get("words") or _timed_tokens(segment), segment) for segment in segments]
     if not any(groups) and any(segment.get("text") for segment in segments):
         raise no_word_times(_ADVICE)
     spaced = marks_word_starts([word for group in groups for word in group])
-    pieces = spaced or any(has_unspaced(segment.get("text") or "") for segment in segments)
+    pieces = spaced or spaced_by_text or any(has_unspaced(segment.get("text") or "") for segment in segments)
     words: list[RawWord] = []
     for segment, group in zip(segments, groups, strict=True):
         text = segment.get("text") or ""
@@ -41,6 +44,9 @@ def read_flat(document: Record, items: list[Any]) -> Reading:
     words = words_of(items, document, per_second=1000 if "audiourl" in document else 1)
     text = document.get("text") or document.get("transcript")
     text = text if isinstance(text, str) else ""
+    for item in items:
+        if isinstance(item, dict) and item.get("type") == "audio_event":
+            text = text.replace(item["text"], " ", 1)
     if text.strip() and not items:
         raise no_word_times(_ADVICE)
     by_character = all(len(word.text) == 1 for word in words) and any(word.text == " " for word in words)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from prososeg.inputs.messages import raw_words
+from prososeg.inputs.messages import Messages
 from prososeg.inputs.reading import UnusableError, naming
 from prososeg.transcript import Seconds, Word
 from prososeg.transcript.pieces import RawWord, is_only_marks, marks_word_starts
@@ -37,6 +37,7 @@ class Arrivals:
 
     def __init__(self) -> None:
         self.waiting: list[Arrival] = []
+        self._messages = Messages()
         self._last: Word | None = None
         self._held: list[RawWord] = []
         self._in_pieces = False
@@ -45,7 +46,7 @@ class Arrivals:
     def add(self, items: Any, now: Seconds) -> list[Arrival]:
         """Take more items. If they cannot follow the waiting words, give those up and return them."""
         with naming(SOURCE):
-            raw = raw_words(items)
+            raw = self._messages.words(items)
             if self._last is None:
                 _refuse_milliseconds(raw)
         channels = self._channels | {item.channel for item in raw if item.channel}

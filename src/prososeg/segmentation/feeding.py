@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from prososeg.errors import InputError
 from prososeg.inputs.documents import parse_json
-from prososeg.inputs.messages import raw_words
+from prososeg.inputs.messages import Messages
 from prososeg.inputs.reading import naming
 from prososeg.segmentation.stream import Stream
 from prososeg.transcript import Seconds, Sentence
@@ -38,7 +38,7 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
     Audio is pushed up to the latest word's end, and from there at the pace of the clock. So a file is
     replayed in step with its words, and a silence is heard even though no word comes.
     """
-    audio, incoming = _PacedAudio(blocks, rate), _Background(lines, 0)
+    audio, incoming, messages = _PacedAudio(blocks, rate), _Background(lines, 0), Messages()
     heard_until, heard_at, number = 0.0, time.monotonic(), 0
     try:
         while not incoming.is_over:
@@ -50,7 +50,7 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
                 continue
             number += 1
             with naming(f"standard input, line {number}"):
-                words = raw_words(parse_json(line.decode("utf-8-sig", "surrogateescape")))
+                words = messages.words(parse_json(line.decode("utf-8-sig", "surrogateescape")))
             for word in words:
                 if (end := max(word.end or 0.0, word.start or 0.0)) > heard_until:
                     heard_until, heard_at = end, time.monotonic()
