@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech
+from prososeg.extraction.spans import Values
 from prososeg.models.default import DefaultModel
 from prososeg.models.evidence import gather
 from prososeg.models.forest import Forest, Tree
 from prososeg.models.store import Model
+from prososeg.odds import logistic
 from prososeg.progress import track
 
 Labelled = Sequence[tuple[Speech, NDArray[np.bool_]]]
@@ -26,6 +28,7 @@ ADAPTING = {
 }
 _COMMON = {"objective": "binary", "max_bin": 63, "verbose": -1, "deterministic": True, "force_col_wise": True}
 _LARGEST = 1e30
+_LEAST_CURVATURE = 1e-4  # LightGBM counts the rows of a leaf by their curvature
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,9 @@ def grow(train: Rows, settings: Mapping[str, Any], rounds: int, dev: Rows | None
         lightgbm.Dataset(r.table, r.labels, weight=r.weights, init_score=r.start) for r in (train, dev) if r
     ]
     stopping = [lightgbm.early_stopping(50, verbose=False)] if dev else []
-    booster = lightgbm.train({**_COMMON, **settings}, data[0], rounds, data[1:], callbacks=list(stopping))
+    parameters = {**_COMMON, **settings}
+    measure = _log_loss if callable(parameters["objective"]) else None
+    booster = lightgbm.train(parameters, data[0], rounds, data[1:], feval=measure, callbacks=list(stopping))
     return [_tree(found["tree_structure"]) for found in booster.dump_model()["tree_info"]]
 
 
@@ -80,9 +85,22 @@ def adapt(base: Model, train: Labelled, dev: Labelled) -> DefaultModel:
         parts = []
         for speech, labels in track(recordings, "Weighing"):
             columns = gather(speech, base.words)
-            parts.append((base.forest.table(columns)[:-1], labels[:-1], base.log_odds(columns)[:-1]))
+            odds = base.log_odds(columns) + columns["rule_punctuation"]
+            parts.append((base.forest.table(columns)[:-1], labels[:-1], odds[:-1]))
         table, labels, start = map(np.concatenate, zip(*parts, strict=True))
         return Rows(table, labels, start=start)
 
-    adaptation = Forest(base.forest.names, grow(rows(train), ADAPTING, 500, rows(dev)))
+    settings = {**ADAPTING, "objective": _slope_and_curvature}
+    adaptation = Forest(base.forest.names, grow(rows(train), settings, 500, rows(dev)))
     return replace(base, adaptations=(*base.adaptations, adaptation))
+
+
+def _slope_and_curvature(odds: Values, data: Any) -> tuple[Values, Values]:
+    """Of the log loss. A sure mistake, as at a written stop, is lent curvature, or no tree could mend it."""
+    probabilities = logistic(odds)
+    slopes = probabilities - data.get_label()
+    return slopes, np.maximum(probabilities * (1 - probabilities), np.abs(slopes) / 8) + _LEAST_CURVATURE
+
+
+def _log_loss(odds: Values, data: Any) -> tuple[str, float, bool]:
+    return "log loss", float(np.logaddexp(0, np.where(data.get_label(), -odds, odds)).mean()), False
