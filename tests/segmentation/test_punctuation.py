@@ -5,6 +5,10 @@ from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Word
 
 
+def sentence_from(text):
+    return sentence_of([Word(word, start, start + 1) for start, word in enumerate(text.split())])
+
+
 @pytest.mark.parametrize(
     ("text", "is_question", "expected"),
     [
@@ -18,6 +22,9 @@ from prososeg.transcript import Word
         ("as I say-", False, "As I say-"),
         ("did you—", True, "Did you—?"),
         ("iPhones ring", False, "iPhones ring."),
+        ("<unk> rings", False, "<unk> rings."),
+        ("www.example.com works", False, "www.example.com works."),
+        ("¡qué bonito", True, "¡Qué bonito!"),
         ("3rd time", False, "3rd time."),
         ("下雨 了", False, "下雨了。"),
         ("你 有 iPhone", True, "你有iPhone？"),
@@ -29,23 +36,29 @@ from prososeg.transcript import Word
     ],
 )
 def test_marks_and_capitals(text, is_question, expected):
-    sentence = sentence_of([Word(word, start, start + 1) for start, word in enumerate(text.split())])
-    once = punctuated(sentence, is_question, None)
+    once = punctuated(sentence_from(text), is_question, None)
     assert once.text == expected
     assert punctuated(once, is_question, None) == once
 
 
 @pytest.mark.parametrize(
-    ("language", "word", "expected"),
+    ("language", "text", "expected"),
     [
         ("tr", "iyi", "İyi."),
         ("nl", "ijs", "IJs."),
         ("nl", "bijna", "Bijna."),
+        ("nl", "'s ochtends", "'s Ochtends."),
+        ("zh", "用 Visual Studio", "用Visual Studio。"),
         ("hi", "आहे", "आहे।"),
         ("mr", "आहे", "आहे."),
         ("ur", "ہے", "ہے۔"),
         (None, "ଅଛି", "ଅଛି।"),
     ],
 )
-def test_a_language_may_have_its_own_marks_and_capitals(language, word, expected):
-    assert punctuated(sentence_of([Word(word, 0, 1)]), False, language).text == expected
+def test_a_language_may_have_its_own_marks_and_capitals(language, text, expected):
+    assert punctuated(sentence_from(text), False, language).text == expected
+
+
+def test_a_spanish_question_is_opened_once():
+    for text in ("cómo estás", "¿cómo estás"):
+        assert punctuated(sentence_from(text), True, "es").text == "¿Cómo estás?"

@@ -18,6 +18,9 @@ _MARKS: dict[str, Sequence[str]] = {
 }  # fmt: skip
 _LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟", ("DEVANAGARI", "mr"): ".?"}
 _CAPITALS = {("i", "tr"): "İ", ("i", "az"): "İ", ("ij", "nl"): "IJ"}
+_DUTCH_CLITIC = re.compile("['’][stnk]")  # the capital goes to the next word
+_VERBATIM = re.compile(r"^<|^www\.|://|\w@\w")
+_OPENED = re.compile("([¿¡])[^?!]*$")
 _CLOSING = re.compile(rf"(.*?)([{INNER_MARKS}]*)([\"'”’»」』]*)([{INNER_MARKS}]*)", re.DOTALL)
 _CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{GREEK_QUESTION})[\W_]*$")
 
@@ -25,30 +28,40 @@ _CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{GREEK_QUESTION})[\W_]*$")
 def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> Sentence:
     """Close the sentence unless it is closed already, in place of any comma, and capitalise it."""
     words = list(sentence.words)
-    words[0] = words[0]._replace(text=_capitalised(words[0].text, language))
+    first = int(language == "nl" and len(words) > 1 and _DUTCH_CLITIC.fullmatch(words[0].text) is not None)
+    words[first] = words[first]._replace(text=_capitalised(words[first].text, language))
     if not _CLOSED.search(words[-1].text) and (parts := _CLOSING.fullmatch(words[-1].text)):
-        script = _script(sentence.text)
+        script = _script(sentence.text, language)
         marks = _LANGUAGE_MARKS.get((script, language or ""), _MARKS.get(script, ".?"))
         stem, mark, quotes = parts[1], marks[is_question], parts[3]
-        if stem.endswith(tuple(DASHES)) and not is_question:  # broken off
+        if opened := _OPENED.search(sentence.text):
+            mark = "?" if opened[1] == "¿" else "!"
+        elif is_question and language == "es":
+            words[0] = words[0]._replace(text=re.sub(r"^[\"'“«]*", r"\g<0>¿", words[0].text))
+        elif stem.endswith(tuple(DASHES)) and not is_question:  # broken off
             mark = ""
         is_apostrophe = quotes in ("'", "’")
         words[-1] = words[-1]._replace(text=stem + quotes + mark if is_apostrophe else stem + mark + quotes)
     return sentence_of(words)
 
 
-def _script(text: str) -> str:
+def _script(text: str, language: str | None) -> str:
     """The script of most of the words. Each Chinese or Japanese character counts as a word."""
     votes: Counter[str] = Counter()
     for run in re.findall(rf"[{HAN}{KANA}]|[^\W\d_{HAN}{KANA}]+", text):
         votes[unicodedata.name(run[0], "").partition(" ")[0]] += 1
+    if language in ("zh", "yue", "ja") and re.search(f"[{HAN}{KANA}]", text):
+        return "CJK"
     return max(votes, key=lambda script: (votes[script], script in _MARKS), default="")
 
 
 def _capitalised(word: str, language: str | None) -> str:
-    """Raise the first letter. A word with a capital anywhere, such as "iPhone", is spelled as meant."""
+    """Raise the first letter. A word with a capital anywhere, such as "iPhone", is spelled as meant.
+
+    So are a web address and a label such as "<unk>".
+    """
     first = re.search(r"ij|\w" if language == "nl" else r"\w", word)
-    if not first or not word.islower():
+    if not first or not word.islower() or _VERBATIM.search(word):
         return word
     capital = _CAPITALS.get((first[0], language or ""), first[0].title())
     return word[: first.start()] + capital + word[first.end() :]
