@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from prososeg.audio import PitchRange
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import FeatureSettings, PhoneStatistics
+from prososeg.inputs import read_words
 from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import guard_formulas, unguard_formulas
 from prososeg.study.tables import is_table, read_table, write_table
@@ -118,3 +119,18 @@ def test_arff_has_only_features_and_the_class(tmp_path):
         "@data",
         r"0.18181819,'rf','\'=x','inside'",
     ]
+
+
+def test_row_numbers_are_no_feature(tmp_path):
+    (tmp_path / "t.csv").write_text('"","dur","boundary"\n"1",0.5,1\n"2",0.1,0\n')
+    assert list(read_table(tmp_path / "t.csv").columns) == ["dur"]
+
+
+def test_dropping_the_unlabelled_rows_costs_no_example(tmp_path):
+    write_table(TABLE.drop_nulls("boundary").with_columns(turn_final=0.0), Recipe(), tmp_path / "t.csv")
+    assert len(read_table(tmp_path / "t.csv")) == len(AWKWARD)
+
+
+def test_a_table_gives_its_words_back_unguarded(tmp_path):
+    write_table(TABLE, Recipe(), tmp_path / "t.csv")
+    assert read_words(tmp_path / "t.csv", warn=False).texts[:6] == AWKWARD[:6]

@@ -8,6 +8,8 @@ from itertools import islice
 
 from prososeg.inputs.reading import UnusableError
 
+FORMULA = r"'*[=+\-@\t\r]"
+"""The start of text that a spreadsheet would evaluate. Apostrophes count, so that a guard can be undone."""
 _TITLE_ROWS = 20
 Row = tuple[int, list[str]]
 

@@ -8,10 +8,8 @@ import polars as pl
 
 from prososeg.extraction import FeatureSettings, PhoneStatistics, Speech, extract, prosody
 from prososeg.files import StrPath, replacing
+from prososeg.inputs.delimited import FORMULA
 from prososeg.models.ensemble import Column
-
-# Text that a spreadsheet would evaluate. Leading apostrophes count, so that the guard can be undone.
-_FORMULA = r"'*[=+\-@\t\r]"
 
 
 def feature_frame(
@@ -70,9 +68,9 @@ def write_frame(frame: pl.DataFrame, path: StrPath) -> None:
 
 def guard_formulas(frame: pl.DataFrame) -> pl.DataFrame:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    return frame.with_columns(pl.col(pl.String).str.replace(f"^({_FORMULA})", "'$1"))
+    return frame.with_columns(pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1"))
 
 
 def unguard_formulas(frame: pl.DataFrame) -> pl.DataFrame:
     """Undo `guard_formulas`."""
-    return frame.with_columns(pl.col(pl.String).str.replace(f"^'({_FORMULA})", "$1"))
+    return frame.with_columns(pl.col(pl.String).str.replace(f"^'({FORMULA})", "$1"))

@@ -24,6 +24,7 @@ RECIPE = "recipe"
 
 _BOOSTEXTER_SUFFIXES = (".names", *boostexter.SUFFIXES.values())
 _MISSING = ["", "NA", "NaN", "nan", "?", "#N/A"]  # as R, pandas, Weka and spreadsheets write it
+_ROW_NUMBERS = ("", "Unnamed: 0", "...1", "__index_level_0__")  # as R and pandas name them
 _LABELS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
 
 
@@ -85,7 +86,7 @@ def read_table(path: Path) -> Examples:
             path, f'has no "{LABEL}" column; make the table from a manifest, or with --reference'
         )
     notes = table[RECIPE].drop_nulls().unique().to_list() if RECIPE in table.columns else None
-    table = table.drop(RECIPE, strict=False).with_columns(_labels(table, path))
+    table = table.drop(RECIPE, *_ROW_NUMBERS, strict=False).with_columns(_labels(table, path))
     return Examples.of_table(_without_last_words(table), str(path), _recipe(path, notes))
 
 
@@ -136,6 +137,8 @@ def _without_last_words(table: pl.DataFrame) -> pl.DataFrame:
         return table
     recording = pl.col("recording") if "recording" in table.columns else pl.lit(0)
     is_last = pl.col("start").rank("ordinal") == pl.col("start").count()
+    if "turn_final" in table.columns:  # where unlabelled rows were dropped, the last word is gone already
+        is_last &= pl.col("turn_final").ne_missing(0)
     return table.filter((~is_last | pl.col(LABEL).has_nulls()).over(recording).fill_null(True))
 
 
