@@ -4,6 +4,7 @@ from scripted import EXAMPLE
 from prososeg.errors import InputError
 from prososeg.extraction import load_speech
 from prososeg.inputs import read_words
+from prososeg.transcript import Tier, Transcript
 
 AUDIO, TEXT = EXAMPLE / "talk.opus", EXAMPLE / "talk.txt"
 WORDS = read_words(EXAMPLE / "talk.json").words
@@ -29,3 +30,10 @@ def test_a_text_that_goes_on_after_the_audio_is_refused(tmp_path):
     longer.write_text(TEXT.read_text() + "And here is much more that nobody said. " * 3)
     with pytest.raises(InputError, match="cut short"):
         load_speech(AUDIO, WORDS, transcript=longer)
+
+
+def test_a_part_cut_out_with_its_times_preserved_is_refused():
+    duration = load_speech(AUDIO, WORDS).contours.duration
+    tier = Tier("words", (), domain=(1, 1 + duration))
+    with pytest.raises(InputError, match="its audio starts at 0"):
+        load_speech(AUDIO, Transcript(WORDS, tiers=(tier,)))

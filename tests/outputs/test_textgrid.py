@@ -5,7 +5,7 @@ from hypothesis import given
 from scripted import EXAMPLE, segmentation_of, tool, untidy_words
 
 from prososeg.inputs import read_reference, read_words
-from prososeg.inputs.textgrid import parse_tiers
+from prososeg.inputs.textgrid import parse_tiers, read_tiers
 from prososeg.outputs import render
 from prososeg.segmentation.sentences import split
 from prososeg.transcript import Interval, Segmentation, Tier
@@ -88,10 +88,20 @@ def test_the_tiers_of_a_source_come_back_unchanged():
     assert parse_tiers(written)[:-1] == source.tiers
 
 
+def test_unlabelled_points_and_boundaries_come_back_and_none_is_added():
+    words = Tier("words", (Interval("", 0, 1), Interval("hi", 1, 2), Interval("", 2, 3), Interval("", 3, 4)))
+    pulses = Tier("pulses", (Interval("", 1.5, 1.5),), is_points=True)
+    source = render(Segmentation([], tiers=(words, pulses)), "textgrid")
+    read = read_tiers(parse_tiers(source))
+    longer = parse_tiers(render(Segmentation([], tiers=read.tiers, duration=5), "textgrid"))
+    assert [word.text for word in read.words] == ["hi"]
+    assert longer[:2] == (Tier("words", (*words.entries[:3], Interval("", 3, 5))), pulses)
+
+
 @given(untidy_words())
 def test_intervals_never_overlap_and_hold_every_word(words):
     tiers = parse_tiers(render(Segmentation(split(words, 0.5)), "textgrid"))
-    assert [entry.label for entry in tiers[0].entries] == [word.text for word in words]
+    assert [entry.label for entry in tiers[0].entries if entry.label] == [word.text for word in words]
     for tier in tiers:
         assert all(entry.start < entry.end for entry in tier.entries)
         assert all(entry.end <= following.start for entry, following in pairwise(tier.entries))

@@ -11,8 +11,8 @@ from prososeg.audio import FRAME_STEP, Contours
 from prososeg.audio.silence import Silences, find_silences
 from prososeg.errors import InputError
 from prososeg.speakers import assign_speakers
-from prososeg.transcript import Interval, Transcript
-from prososeg.transcript.repair import fitted_into
+from prososeg.transcript import Interval, Seconds, Transcript
+from prososeg.transcript.repair import ROUNDING, fitted_into
 
 OVERRUN = 2.0
 """Seconds after the end of the audio within which a word may still start: recognisers overshoot."""
@@ -78,7 +78,9 @@ def prepare_speech(
     """Check that the words can belong to the audio, and give them their speakers."""
     if not transcript.words:
         raise InputError(transcript.source, "holds no words")
-    transcript = fitted_into(transcript, contours.duration) if contours else transcript
+    if contours:
+        _refuse_shifted(transcript, contours.duration)
+        transcript = fitted_into(transcript, contours.duration)
     if contours and transcript.starts[-1] > contours.duration + OVERRUN:
         raise InputError(
             transcript.source,
@@ -86,3 +88,14 @@ def prepare_speech(
             "it is another recording, or cut short",
         )
     return Speech(assign_speakers(transcript, contours, turns=turns, num_speakers=num_speakers), contours)
+
+
+def _refuse_shifted(transcript: Transcript, duration: Seconds) -> None:
+    """Praat can cut a part out and preserve its times, which a TextGrid keeps and a sound file does not."""
+    for start, end in filter(None, (tier.domain for tier in transcript.tiers[:1])):
+        if start > 2 * ROUNDING and abs(end - start - duration) < ROUNDING:
+            raise InputError(
+                transcript.source,
+                f"runs from {start:g} to {end:g} s, but its audio starts at 0; "
+                'in Praat choose "Modify times", "Shift times to" and start it at 0',
+            )

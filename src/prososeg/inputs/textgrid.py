@@ -3,6 +3,7 @@
 import bisect
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, zip_longest
 from typing import Any
 
@@ -32,8 +33,8 @@ def is_textgrid(text: str) -> bool:
     return "ooTextFile" in text[:100] or text.startswith("ooBinaryFile")
 
 
-def parse_tiers(text: str, *, unlabelled: bool = False) -> tuple[Tier, ...]:
-    """Every tier with its labelled entries. Overlaps, which Praat's own editor forbids, are let through."""
+def parse_tiers(text: str) -> tuple[Tier, ...]:
+    """Every tier with all its entries. Overlaps, which Praat's own editor forbids, are let through."""
     if text.startswith("ooBinaryFile"):
         raise UnusableError('is a binary Praat file; in Praat choose "Save as text file"')
     values = list(filter(None, _VALUE.findall(text)))
@@ -42,7 +43,7 @@ def parse_tiers(text: str, *, unlabelled: bool = False) -> tuple[Tier, ...]:
     tiers, at = [], 5
     try:
         for _ in range(int(values[4])):
-            kind, name, _, _, size = values[at : at + 5]
+            kind, name, first, last, size = values[at : at + 5]
             width = {'"IntervalTier"': 3, '"TextTier"': 2}[kind]
             body = values[at + 5 : at + 5 + width * int(size)]
             if len(body) != width * int(size):
@@ -51,8 +52,8 @@ def parse_tiers(text: str, *, unlabelled: bool = False) -> tuple[Tier, ...]:
             labels = {value: _label(value) for value in set(quoted)}
             starts, ends = map(float, body[::width]), map(float, body[width - 2 :: width])
             rows = zip(map(labels.__getitem__, quoted), starts, ends, strict=True)
-            entries = [Interval._make(row) for row in rows if row[0] or unlabelled]
-            tiers.append(Tier(_label(name), tuple(entries), is_points=width == 2))
+            entries = tuple(map(Interval._make, rows))
+            tiers.append(Tier(_label(name), entries, width == 2, (float(first), float(last))))
             at += 5 + len(body)
         if any(value[0] == '"' for value in values[at:]):  # a count was too low, so words would be lost
             raise ValueError(at)
@@ -69,9 +70,7 @@ def tiers_from_json(tiers: dict[str, Any] | list[dict[str, Any]]) -> tuple[Tier,
     return tuple(
         Tier(
             str(name),
-            tuple(
-                Interval(e[-1].strip(), float(e[0]), float(e[-2])) for e in tier["entries"] if e[-1].strip()
-            ),
+            tuple(Interval(e[-1].strip(), float(e[0]), float(e[-2])) for e in tier["entries"]),
             is_points=any(len(entry) == 2 for entry in tier["entries"]),
         )
         for name, tier in named
@@ -84,7 +83,11 @@ def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = Non
     for tier in tiers:
         if not all(-limit <= start <= limit and -limit <= end <= limit for _, start, end in tier.entries):
             raise UnusableError(f"has a time past {MAX_HOURS} hours, the limit, in tier {tier.name!r}")
-    candidates = [tier for tier in tiers if not tier.is_points]
+    candidates = [
+        replace(tier, entries=tuple(entry for entry in tier.entries if entry.label))
+        for tier in tiers
+        if not tier.is_points
+    ]
     phone_tiers = [tier for tier in candidates if _PHONE_TIER.search(tier.name)]
     named = _named(candidates, chosen) if chosen else []
     word_tiers = [tier for tier in named if tier not in phone_tiers] or _word_tiers(candidates, phone_tiers)
@@ -110,7 +113,7 @@ def read_sentence_tier(text: str) -> list[str]:
     People correct such a tier by moving its boundaries and often leave its labels as they were,
     so where there is a word tier, the boundaries are laid over its words.
     """
-    tiers = [tier for tier in parse_tiers(text, unlabelled=True) if not tier.is_points]
+    tiers = [tier for tier in parse_tiers(text) if not tier.is_points]
     found = [tier for tier in tiers if _SENTENCE_TIER.fullmatch(tier.name)]
     if not found:
         raise UnusableError(f'has no tier named "sentences" (its tiers: {_names(tiers)})')

@@ -72,12 +72,17 @@ def _in_single_file(intervals: Iterable[Interval]) -> tuple[Interval, ...]:
 
 
 def _gapless(entries: Sequence[Interval], start: Seconds, end: Seconds) -> list[Interval]:
-    filled = []
+    """Fill the gaps. Unlabelled intervals at either end stretch, so that no boundary is added."""
+    filled: list[Interval] = []
     for entry in entries:
+        if not filled and not entry.label:
+            entry = entry._replace(start=start)
         if entry.start > start:
             filled.append(Interval("", start, entry.start))
         filled.append(entry)
         start = entry.end
+    if filled and not filled[-1].label:
+        start = filled.pop().start
     return [*filled, Interval("", start, end)] if start < end else filled
 
 

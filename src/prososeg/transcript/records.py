@@ -42,6 +42,7 @@ class Tier:
     name: str
     entries: tuple[Interval, ...]
     is_points: bool = False
+    domain: Span | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
