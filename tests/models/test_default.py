@@ -11,6 +11,7 @@ from prososeg.cli.example import EXAMPLE
 from prososeg.extraction import CUES, load_speech
 from prososeg.inputs import read_words
 from prososeg.models import load_model, save_model
+from prososeg.models.evidence import gather
 from prososeg.models.growing import adapt
 from prososeg.models.store import SHIPPED
 from prososeg.outputs import render
@@ -84,6 +85,18 @@ def test_sentences_are_found_after_the_punctuation_stops(punctuated):
     assert lengths(prososeg.segment(AUDIO, [*marked, *words[punctuated:]])) == LENGTHS
 
 
+@pytest.mark.parametrize("kept", [[5], [0, 2, 5]])
+def test_sentences_are_found_where_only_some_stops_are_written(kept):
+    stopped = np.cumsum(LENGTHS)[[min(index, len(LENGTHS) - 1) for index in kept]] - 1
+    words = [w._replace(text=w.text + "." * (i in stopped)) for i, w in enumerate(read_words(WORDS).words)]
+    assert lengths(prososeg.segment(AUDIO, words)) == LENGTHS
+
+
+def test_a_vowel_sign_or_a_percent_sign_is_no_punctuation():
+    columns = gather(load_speech(None, timed("वह गया है كَتَبَ 5% c++ yes, so")), load_model().words)
+    assert np.flatnonzero(columns["words_written_mark"]).tolist() == [6]
+
+
 @pytest.mark.parametrize("confidence", [None, 0.9])
 @pytest.mark.parametrize(
     "sentences",
@@ -91,6 +104,7 @@ def test_sentences_are_found_after_the_punctuation_stops(punctuated):
         ["He works for the U.S. Army in Texas.", "She lives in the U.S.", "They are both happy."],
         ["Last week Gen. Lee met John F. Kennedy.", "We need a plan B.", "Then we can go home."],
         ["We live on Main St.", "It is nice there.", "My sister lives in St. Louis with her son."],
+        ["We left on Mar. 5 and came back on Apr. 3 by train.", "She has MS.", "It is hard."],
         ["She works at Yahoo! in the city.", "It pays well.", "She likes it."],
         ["Das Haus wurde im 19. Jahrhundert gebaut.", "Es ist sehr alt."],
         ["Il Sig. Rossi e il dott. Bianchi sono partiti.", "Tornano domani sera."],
@@ -157,6 +171,13 @@ def test_adapting_learns_another_convention_and_survives_saving(tmp_path):
     save_model(adapted, tmp_path / "mine.model")
     result = prososeg.segment(AUDIO, WORDS, model=tmp_path / "mine.model")
     assert (np.cumsum(lengths(result)) - 1).tolist() == np.flatnonzero(at_commas_too).tolist()
+
+
+def test_adapting_can_overrule_written_stops():
+    speech = load_speech(AUDIO, WORDS, transcript=EXAMPLE / "talk.txt")
+    labels = np.isin(np.arange(1, len(speech) + 1), np.cumsum(LENGTHS)[1:])
+    adapted = adapt(load_model(), [(speech, labels)] * 12, [(speech, labels)])
+    assert (adapted.predict(speech).probabilities >= 0.5)[:-1].tolist() == labels[:-1].tolist()
 
 
 def test_a_damaged_network_gets_a_plain_message(tmp_path):

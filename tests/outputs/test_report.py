@@ -130,7 +130,12 @@ def test_words_and_names_stay_text(show):
 
 
 @pytest.mark.parametrize(
-    ("texts", "joined", "direction"), [("مرحبا بكم.", "مرحبا بكم.", "rtl"), ("你 好", "你好", "ltr")]
+    ("texts", "joined", "direction"),
+    [
+        ("مرحبا بكم.", "مرحبا بكم.", "rtl"),
+        ("iPhone جديد هنا.", "iPhone جديد هنا.", "rtl"),
+        ("你 好", "你好", "ltr"),
+    ],
 )
 def test_each_script_is_laid_out_its_own_way(show, texts, joined, direction):
     words = [

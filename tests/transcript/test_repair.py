@@ -105,3 +105,8 @@ def test_any_times_give_every_word_in_order_and_need_no_second_repair(rows):
     assert all(a.start <= b.start for a, b in pairwise(words))
     with warnings.catch_warnings(action="error"):
         assert repair(words, "words") == words
+
+
+def test_a_full_width_decimal_is_one_word():
+    items = [RawWord(text, index, index + 1) for index, text in enumerate("は３．５度")]
+    assert [word.text for word in repair(items, "words")] == ["は", "３．５", "度"]

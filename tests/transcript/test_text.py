@@ -60,6 +60,11 @@ def test_a_words_own_punctuation(word, following, expected):
             ["Dr. Lee paid 3.5 million.", "Was it wise?", "Yes!"],
         ),
         ("the ferry leaves at six\nbring a warm coat along\nthanks", None),
+        ("we met Mr. Lee today\nhe wore a warm coat\nthen we left at six", None),
+        (
+            "The ferry leaves at\nsix in the morning\nfrom the pier.",
+            ["The ferry leaves at six in the morning from the pier."],
+        ),
         ("Alas! it was late.\nWe left.", None),
         (
             "The ferry leaves at\nsix. Bring a coat and\na hat.\n\nThe End",

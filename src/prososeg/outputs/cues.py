@@ -18,7 +18,7 @@ from prososeg.segmentation.boundaries import (
 )
 from prososeg.segmentation.search import OVERRIDING, Extent, Minimum, best_pieces, firsts_after
 from prososeg.transcript import Seconds, Segmentation, Sentence, Word
-from prososeg.transcript.text import ends_sentence, is_unspaced, spaces_before, text_of
+from prososeg.transcript.text import direction_of, ends_sentence, is_unspaced, spaces_before, text_of
 
 LINE_LENGTH = 42
 WIDE_LINE_LENGTH = 16
@@ -94,11 +94,6 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     return cues
 
 
-def is_right_to_left_letter(character: str) -> bool:
-    """Whether `character` is a letter of Arabic, Hebrew or another script written from the right."""
-    return unicodedata.bidirectional(character) in ("R", "AL")
-
-
 def _as_played(word: Word, segmentation: Segmentation) -> Word:
     span = segmentation.played.get((word.start, word.end))
     return word._replace(start=span[0], end=span[1]) if span else word
@@ -107,9 +102,8 @@ def _as_played(word: Word, segmentation: Segmentation) -> Word:
 def _is_right_to_left(sentence: Sentence) -> bool:
     if sentence.text.isascii():
         return False
-    reversed_words = sum(any(map(is_right_to_left_letter, word.text)) for word in sentence.words)
-    lettered_words = sum(any(map(str.isalpha, word.text)) for word in sentence.words)
-    return reversed_words > 0 and 2 * reversed_words >= lettered_words
+    directions = [direction_of(word.text) for word in sentence.words]
+    return any(directions) and sum(directions) <= 0
 
 
 def _is_wide(sentence: Sentence) -> bool:

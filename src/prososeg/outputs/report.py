@@ -20,7 +20,7 @@ from prososeg.errors import InputError
 from prososeg.extraction import CUES, Speech, prosody
 from prososeg.outputs.cuts import find_cuts
 from prososeg.segmentation.segmenter import Segmenter, closed
-from prososeg.transcript.text import spaces_before
+from prososeg.transcript.text import direction_of, spaces_before
 
 # MP3 at a constant bit rate is the one compact form that every browser plays and seeks in exactly.
 _RATE = 16000
@@ -73,6 +73,7 @@ def _word_data(speech: Speech, segmenter: Segmenter) -> dict[str, Any]:
         "threshold": segmenter.model.threshold if segmenter.threshold is None else segmenter.threshold,
         "texts": transcript.texts,
         "spaces": list(map(int, spaces_before(words))),
+        "directions": list(map(direction_of, transcript.texts)),
         "starts": _rounded(transcript.starts, 3),
         "ends": _rounded(transcript.ends, 3),
         "speakers": speech.speakers.tolist(),

@@ -4,8 +4,9 @@ import html
 import re
 from collections.abc import Callable, Sequence
 
-from prososeg.outputs.cues import Cue, is_right_to_left_letter
+from prososeg.outputs.cues import Cue
 from prososeg.transcript import Seconds
+from prososeg.transcript.text import is_right_to_left_letter
 
 _WORD_JOINER = "\u2060"
 _RIGHT_TO_LEFT_EMBEDDING, _POP_DIRECTION = "\u202b", "\u202c"

@@ -19,7 +19,7 @@ LEADING = _of(
 """These lead up to the next word, as a title does, and end no sentence."""
 
 TRAILING = _of(
-    en="etc inc ltd co corp jr sr approx no nr vol fig pp jan feb aug sep sept oct nov dec",
+    en="etc inc ltd co corp jr sr approx no nr vol fig pp jan feb apr aug sep sept oct nov dec",
     cs="atd", da="osv", de="ca bzw usw", it="ecc", nl="enz", pl="itd itp", pt="ltda", ru="др",
 )  # fmt: skip
 """These end a sentence unless a small letter or a digit follows."""
@@ -33,5 +33,5 @@ DOUBTFUL = _of(
 )  # fmt: skip
 """Only the speech can tell whether these end a sentence."""
 
-DOUBTFUL_AS_SPELLED = _of(en="ms", cs="Ing", es="Av Sto Sta", it="Sig", pt="Eng")
+DOUBTFUL_AS_SPELLED = _of(en="ms MS Mar Jun", cs="Ing", es="Av Sto Sta", it="Sig", pt="Eng")
 """Like those, but in this case only. Swedish "sig." and "av." are whole words, and often end a sentence."""

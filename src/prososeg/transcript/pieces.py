@@ -106,8 +106,9 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             continue
         spaced = spaced or written[0] in _BLANK
         if text.strip(_MARKS):
-            is_piece = not spaced and (pieces or (after_dot and text[0].isdigit() and _is_in_decimal(words)))
-            if words and not opening and _continues(words[-1], item, text, is_piece):
+            in_decimal = not spaced and after_dot and text[0].isdigit() and _is_in_decimal(words)
+            is_piece = not spaced and pieces
+            if words and not opening and (in_decimal or _continues(words[-1], item, text, is_piece)):
                 words[-1] = _extended(words[-1], item, text)
             else:
                 if words and not spaced and not opening and text[0] in _TRAILING_MARKS and has_unspaced(text):
@@ -128,7 +129,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             )
             words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
         quoted ^= written.count('"') % 2 == 1
-        spaced, after_dot = written[-1] in _BLANK, written == "."
+        spaced, after_dot = written[-1] in _BLANK, written in (".", "．")
         has_space = has_space if opening else written[-1] == " "
     if opening and words:
         words[-1] = words[-1]._replace(text=words[-1].text + opening)

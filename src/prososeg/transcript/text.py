@@ -48,6 +48,18 @@ def has_unspaced(text: str) -> bool:
     return _UNSPACED.search(text) is not None
 
 
+def is_right_to_left_letter(character: str) -> bool:
+    """Whether `character` is a letter of Arabic, Hebrew or another script written from the right."""
+    return unicodedata.bidirectional(character) in ("R", "AL")
+
+
+def direction_of(word: str) -> int:
+    """1 for a word written from the left, -1 from the right, and 0 if it has no letter."""
+    if not word.isascii() and any(map(is_right_to_left_letter, word)):
+        return -1
+    return int(any(map(str.isalpha, word)))
+
+
 def space_between(left: str, right: str) -> bool:
     """Whether running text puts a space between these two words."""
     if left.isascii() and right.isascii():
@@ -119,6 +131,11 @@ def has_doubtful_dot(text: str) -> bool:
     return name != "no" and name not in LEADING and bool(name in TRAILING or _DOTTED.fullmatch(name))
 
 
+def ends_in_mark(text: str) -> bool:
+    """Whether a word ends in punctuation. A vowel sign is none, nor is the sign of "5%" or "C++"."""
+    return text[-1] not in "%‰#" and unicodedata.category(text[-1])[0] == "P"
+
+
 def _stem(dotted: str) -> str:
     """A word without its final dot and its opening marks."""
     return dotted[:-1].lstrip(OPENERS + DASHES + "\"'")
@@ -131,24 +148,23 @@ def split_sentences(text: str) -> list[str]:
     """
     lines = [" ".join(line.split()) for line in text.splitlines()]
     has_capitals = text != text.lower()
-    if _is_wrapped(lines):
+    filled = [line for line in lines if line]
+    sentences = [part for line in filled for part in _split_at_marks(line, has_capitals)]
+    # An odd mark inside a line (a quotation, an unknown abbreviation) does not overrule the layout.
+    is_prose = len(sentences) > 1.25 * len(filled)
+    if _is_wrapped(lines) and (is_prose or any(ends_sentence(line.split()[-1]) for line in filled)):
         paragraphs = "\n".join(lines).split("\n\n")
         return [
             part
             for block in paragraphs
             for part in _split_at_marks(join_words(block.split("\n")).strip(), has_capitals)
         ]
-    lines = [line for line in lines if line]
-    sentences = [part for line in lines for part in _split_at_marks(line, has_capitals)]
-    # An odd mark inside a line (a quotation, an unknown abbreviation) does not overrule the layout.
-    return lines if len(sentences) <= 1.25 * len(lines) else sentences
+    return sentences if is_prose else filled
 
 
 def _is_wrapped(lines: list[str]) -> bool:
     broken = [line for line, below in pairwise(lines) if line and below]
-    if not broken or not any(mark in line for line in lines for mark in SENTENCE_MARKS):
-        return False
-    width = max(map(len, lines))
+    width = max(map(len, lines), default=0)
     full = [line for line in broken if len(line) > 0.6 * width and not ends_sentence(line.split()[-1])]
     return len(full) > len(broken) / 2
 

@@ -9,7 +9,7 @@ from prososeg.extraction.evidence.context import REACH, local_sum, nearest_marke
 from prososeg.extraction.evidence.timing import Evidence
 from prososeg.extraction.spans import Values, shifted
 from prososeg.transcript import Transcript
-from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_sentence, has_doubtful_dot
+from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_in_mark, ends_sentence, has_doubtful_dot
 
 OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
@@ -32,7 +32,7 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     """`ending` is a first guess at each word's boundary probability, made without the punctuation."""
     texts, words = transcript.texts, np.arange(len(transcript.words))
     stops, sure = _possible_stops(transcript)
-    marked = np.array([not text[-1].isalnum() for text in texts]) | stops
+    marked = np.array([ends_in_mark(text) for text in texts]) | stops
     commas = np.array([text.rstrip(CLOSERS + "\"'").endswith(tuple(INNER_MARKS)) for text in texts])
     capitals = np.array(
         [text[0].isupper() and not text.isupper() and text[:2] not in ("I'", "I’") for text in texts]
@@ -78,15 +78,21 @@ def _deference(
     """Log-odds to add so that good punctuation is kept, even where a reference would run on.
 
     Words with confidences are a recogniser's, whose marks are guesses: its sentence ends get a lead.
-    Other words' sentence ends stand, and none is added in a stretch where most ends are written.
+    Other words' sentence ends stand, and none is added at a mark where most ends are written,
+    nor elsewhere where nearly all are.
     """
     if any(word.confidence is not None for word in transcript.words):
         deference = RECOGNISED_LEAD * stops
     else:
         following = nearest_marked(stops)[1]
         is_closed = stops[following] & (following - np.arange(len(stops)) < FARTHEST)
-        near, wide = (usual(stops, np.where(stops, 1.0, ending**2), 0.0, 0.1, reach) for reach in (40, REACH))
-        written_share = np.maximum(near * is_closed, wide * marked)
-        deference = WRITTEN_LEAD * np.where(stops, 1.0, -np.clip(4 * written_share - 1.2, 0, 1))
+        is_closed &= marked[:-1].any() or not transcript.texts[0][0].islower()  # or only the end was marked
+        # A writer may put a comma where an end is heard, but seldom nothing at all.
+        among_all = usual(stops, np.where(stops, 1.0, ending**2), 0.0, 0.1)
+        among_unmarked = usual(stops, np.where(marked, stops, ending**2), 0.0, 0.1, 40) * is_closed
+        trust = np.maximum(
+            np.interp(among_all, (0.3, 0.55), (0, 1)) * marked, np.interp(among_unmarked, (0.7, 0.9), (0, 1))
+        )
+        deference = WRITTEN_LEAD * np.where(stops, 1.0, -trust)
     is_title = np.array([text[-1] == "." and not ends_sentence(text) for text in transcript.texts])
     return np.where(is_title, -WRITTEN_LEAD, deference)

@@ -30,12 +30,14 @@ function rowFor({ first, last }) {
     speakers.add(data.speakers[word]);
   }
   const names = data.speakerNames.length > 1 ? [...speakers].map((s) => data.speakerNames[s]).join(", ") : "";
+  const directions = data.directions.slice(first, last + 1);
+  const dir = directions.includes(-1) && directions.reduce((sum, one) => sum + one) <= 0 ? "rtl" : "ltr";
   const row = element(
     "li",
     { id: `sentence-${last}`, role: "option" },
     element("small", {}, clock(data.starts[first])),
     element("small", { className: "names", dir: "auto" }, names),
-    element("span", { className: "text", dir: "auto", lang: data.language }, text),
+    element("span", { className: "text", dir, lang: data.language }, text),
     element("small", {}, data.probabilities[last].toFixed(2)),
   );
   row.dataset.last = last;
