@@ -82,3 +82,7 @@ def test_every_word_of_any_mixture_is_read(stretches):
     np.testing.assert_allclose(np.exp(marks_of(words)).sum(axis=1), 1, atol=1e-4)
     assert np.isfinite(marks_of(words, fresh=1)[-1]).all()
     assert np.isfinite(load_model().words.familiarity(words)).all()
+
+
+def test_a_script_that_the_vocabulary_lacks_is_unfamiliar():
+    assert load_model().words.familiarity(["ሰላም", "ነው"]).tolist() == [0, 0]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from prososeg.cores import map_on_cores
 from prososeg.models.marks import Cue, Mark
-from prososeg.models.vocabulary import PAUSE, Vocabulary
+from prososeg.models.vocabulary import PAUSE, UNKNOWN, Vocabulary
 
 WINDOW = 128
 MARGIN = 6
@@ -78,9 +78,9 @@ class Reader:
 
     def familiarity(self, words: Sequence[str]) -> NDArray[np.float64]:
         """The log of how often training met each word's rarest token: low in an unknown language."""
+        seen, encoded = self.vocabulary.seen, self.vocabulary.encode(words)
         return np.array(
-            [min(self.vocabulary.seen[token] for token in word) for word in self.vocabulary.encode(words)],
-            float,
+            [0 if UNKNOWN in word else min(seen[token] for token in word) for word in encoded], float
         )
 
 
