@@ -207,6 +207,13 @@ def test_a_gap_in_the_time_stamps_is_a_delay_unless_it_is_a_splice(tmp_path, nam
     np.testing.assert_allclose(delays_of(tmp_path / name), np.tile([1, gap], (delays, 1)), atol=0.25)
 
 
+def test_coarse_time_stamps_do_not_add_up(tmp_path):
+    subprocess.run([tool("ffmpeg"), "-f", "lavfi", "-i", "sine=d=5", tmp_path / "fine.webm"], check=True)
+    coarse = ["-c", "copy", "-bsf:a", "setts=ts='floor(PTS/500)*500'", tmp_path / "a.mka"]
+    subprocess.run([tool("ffmpeg"), "-i", tmp_path / "fine.webm", *coarse], check=True)
+    assert delays_of(tmp_path / "a.mka")[:, 1].max(initial=0) < 0.51
+
+
 @pytest.mark.parametrize("name", ["a.mp3", "a.opus", "a.ogg", "a.m4a", "a.wma", "a.ts", "a.wav"])
 def test_ordinary_files_and_two_joined_have_no_delay(tmp_path, name):
     subprocess.run([tool("ffmpeg"), "-f", "lavfi", "-i", "sine=d=5", path := tmp_path / name], check=True)

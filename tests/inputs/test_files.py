@@ -227,6 +227,7 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, at, length, p
         (["<u>A</u> well-known", "A <u>well</u>-known", "A well<u>-known</u>"], ["A", "well-known"]),
         (["<u>A</u> b", "A <u>b</u>", "<v Ann><u>c</u>"], ["A", "b", "c"]),
         (['<font color="#0f0">A</font> b', 'A <font color="#0f0">b</font>'], ["A", "b"]),
+        (["<b>Ann:</b> <u>A</u>", "<b>Ann:</b> A <u>b</u>"], ["A", "b"]),
         (["<b>A</b>", "b", "<b>c</b>"], ["A", "b", "c"]),
         (["[SPEAKER_00]: A", "[SPEAKER_00]: b"], ["A", "b"]),
         ([" Hel", "lo", " you"], ["Hello", "you"]),

@@ -526,7 +526,7 @@ def test_watsons_speakers_and_its_own_advice():
     labels = [{"from": start, "speaker": number} for number, (_, start, _) in enumerate(ROWS)]
     assert speakers(LAYOUTS["watson"] | {"speaker_labels": labels}) == ["0", "1"]
     with pytest.raises(InputError, match="ask Watson"):
-        read_words({"result_index": 0, "results": [{"alternatives": [{"transcript": "hi"}]}]})
+        read_words({"result_index": 0, "results": [{"final": True, "alternatives": [{"transcript": "hi"}]}]})
 
 
 def test_sherpas_tokens_are_joined():

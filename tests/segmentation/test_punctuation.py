@@ -62,3 +62,5 @@ def test_a_language_may_have_its_own_marks_and_capitals(language, text, expected
 def test_a_spanish_question_is_opened_once():
     for text in ("cómo estás", "¿cómo estás"):
         assert punctuated(sentence_from(text), True, "es").text == "¿Cómo estás?"
+    assert punctuated(sentence_from("—qué quieres"), True, "es").text == "—¿Qué quieres?"
+    assert punctuated(sentence_from("¿qué? dijo él"), True, "es").text.count("¿") == 1

@@ -65,6 +65,10 @@ def test_a_words_own_punctuation(word, following, expected):
             "The ferry leaves at\nsix in the morning\nfrom the pier.",
             ["The ferry leaves at six in the morning from the pier."],
         ),
+        (
+            "We go by\nsea. You go\nby air and\nthey go by\nland",
+            ["We go by sea.", "You go by air and they go by land"],
+        ),
         ("Alas! it was late.\nWe left.", None),
         (
             "The ferry leaves at\nsix. Bring a coat and\na hat.\n\nThe End",

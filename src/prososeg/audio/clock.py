@@ -23,11 +23,12 @@ def noting_delays(
     may_be_spliced = container.format.flags & av.format.Flags.ts_discont.value
     counted = delay = 0.0
     for frame in frames:
-        if (stamp := frame.time) is not None and abs(jump := stamp - origin - counted - delay) > _LEAST_GAP:
-            if jump < 0 or (may_be_spliced and counted and jump > _SPLICE):
-                origin += jump
-            else:
-                delay += jump
+        if (stamp := frame.time) is not None:
+            ahead = stamp - origin - counted
+            if may_be_spliced and counted and abs(ahead - delay) > _SPLICE:
+                origin += ahead - delay
+            elif abs(max(ahead, 0) - delay) > _LEAST_GAP:  # stamps that lag cannot hurry the sound
+                delay = max(ahead, 0)
                 delays.append((counted, delay))
         counted += frame.samples / frame.sample_rate
         yield frame

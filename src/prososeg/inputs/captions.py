@@ -16,8 +16,9 @@ _WORD_TIME = re.compile(rf"<({_TIME})>")
 _TAG = re.compile(r"<[^<>]*>")
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]+)>")
 _WHISPERX_VOICE = re.compile(r"(?<=\n)\[(SPEAKER_\d+)\]: ")
-# With any sign that a word starts here.
-_HIGHLIGHT = re.compile(r"([\s>\u200e\u200f]?)<(u|b|font)(?: [^<>]*)?>([^<]*)</\2>")
+_UNDERLINE, *_OTHER_HIGHLIGHTS = (  # each with any sign that a word starts here
+    re.compile(rf"([\s>\u200e\u200f]?)<{tag}(?: [^<>]*)?>([^<]*)</{tag}>") for tag in ("u", "font", "b")
+)
 _TIMED_GAP = re.compile(rf"<{_TIME}> <{_TIME}>")
 _NOTE = re.compile(r"\n\n(?:NOTE|STYLE)\b.*", re.DOTALL)
 _SOUND = re.compile(r"\[[^\[\]_]*\]|[♪♫\s]+")  # "[ __ ]" is a word that YouTube would not print
@@ -49,27 +50,28 @@ def read_captions(text: str) -> Reading:
     if _WORD_TIME.search(text):
         words, pieces = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text)))), False
     else:
-        highlighted = _is_highlighted([body for _, _, body in cues])
+        highlight = _highlight_of([body for _, _, body in cues])
         words = [
             RawWord(" " * item[:1].isspace() + _shown(item), seconds(start), seconds(end), _voice(body))
             for start, end, body in cues
-            for item in (_highlights(body) if highlighted else [body.lstrip("\n")])
+            for item in (_highlighted(body, highlight) if highlight else [body.lstrip("\n")])
         ]
         pieces = marks_word_starts(words)
     language = _LANGUAGE.search(header)
     return Reading(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
 
 
-def _highlights(body: str) -> list[str]:
-    return [" " * len(gap) + text for gap, _, text in _HIGHLIGHT.findall(body)]
+def _highlighted(body: str, highlight: re.Pattern[str]) -> list[str]:
+    return [" " * len(gap) + text for gap, text in highlight.findall(body)]
 
 
-def _is_highlighted(bodies: list[str]) -> bool:
-    """Whether a highlight moves through text that stays on screen. Mere emphasis does not."""
-    return sum(map(bool, map(_HIGHLIGHT.search, bodies))) > len(bodies) / 4 and any(
-        _shown(one) == _shown(other) and _highlights(one) != _highlights(other)
-        for one, other in pairwise(bodies)
-    )
+def _highlight_of(bodies: list[str]) -> re.Pattern[str] | None:
+    """The tag that marks the word being said. Colour and bold are mere emphasis unless they move."""
+    for tag in (_UNDERLINE, *_OTHER_HIGHLIGHTS):
+        moves = (_shown(a) == _shown(b) and tag.findall(a) != tag.findall(b) for a, b in pairwise(bodies))
+        if sum(map(bool, map(tag.search, bodies))) > len(bodies) / 4 and (tag is _UNDERLINE or any(moves)):
+            return tag
+    return None
 
 
 def _rolling(cues: list[tuple[str, str, str]], has_ends: bool) -> Iterator[RawWord]:

@@ -10,6 +10,7 @@ from prososeg.inputs.reading import UnusableError
 
 FORMULA = r"'*[=+\-@\t\r]"
 """The start of text that a spreadsheet would evaluate. Apostrophes count, so that a guard can be undone."""
+GUARDED = f"^'({FORMULA})"
 _TITLE_ROWS = 20
 Row = tuple[int, list[str]]
 

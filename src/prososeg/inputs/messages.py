@@ -45,7 +45,9 @@ def _words_in(record: Any) -> Sequence[RawWord]:
         return []
     for key in ("words", "result"):
         if isinstance(record.get(key), list):
-            words = words_of(record[key], record, per_second=1000 if "turnorder" in record else 1)
+            words = words_of(record[key], record)
+            if "turnorder" in record and any((word.end or 0) - (word.start or 0) >= 10 for word in words):
+                words = words_of(record[key], record, per_second=1000)  # as AssemblyAI sends them
             text = record.get("text") or record.get("transcript")
             is_bare = isinstance(text, str) and not marks_word_starts(words)
             return punctuated(words, str(text), rejoin=True) if is_bare else words

@@ -42,7 +42,7 @@ _READERS: tuple[tuple[str, Callable[[Record], Reading]], ...] = (
         "sentence.words.begintime",
         lambda message: services.read_dashscope([{"sentences": [message["sentence"]]}]),
     ),
-    ("resultindex", services.read_watson),
+    ("results.final", services.read_watson),
     ("results.channels", services.read_deepgram),
     ("channel.alternatives", services.read_deepgram),
     ("results.transcripts", services.read_aws),

@@ -84,7 +84,7 @@ def read_google(document: Record) -> Reading:
 def read_watson(document: Record) -> Reading:
     """IBM's. Speakers are in a list of their own, matched by start time."""
     speakers = {label["from"]: label["speaker"] for label in document.get("speakerlabels") or ()}
-    readings = [_best(result) for result in document.get("results") or () if result.get("final", True)]
+    readings = [_best(result) for result in document["results"] if result["final"]]
     if any(best.get("transcript") and not best.get("timestamps") for best in readings):
         raise no_word_times("ask Watson for timestamps=true")
     rows = (row for best in readings for row in best.get("timestamps") or ())

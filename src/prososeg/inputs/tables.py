@@ -2,7 +2,7 @@
 
 import re
 
-from prososeg.inputs.delimited import FORMULA, Row, by_column, find_table
+from prososeg.inputs.delimited import GUARDED, Row, by_column, find_table
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, layout_of, word_of
 from prososeg.inputs.names import of_recording
@@ -12,7 +12,6 @@ from prososeg.transcript.pieces import RawWord, is_silence, marks_word_starts, w
 
 _TIME = re.compile(r"\s*(?:\d+:){0,2}\d+(?:[.,]\d+)?\s*")
 _GROUPED = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*")
-_GUARD = re.compile(f"^'(?={FORMULA})")
 _RECORDING_COLUMNS = ("recording", "file", "filename", "audio")
 # Files with no header, by which cells of a row are times.
 _UNNAMED = {
@@ -41,7 +40,7 @@ def read_table(text: str, audio_name: str | None) -> Reading | None:
     for number, record in records:
         word = _word(number, record)
         if "pauseafter" in record:  # our own table of features
-            word = word._replace(text=_GUARD.sub("", word.text))
+            word = word._replace(text=re.sub(GUARDED, r"\1", word.text))
         if not (record.get("type") or record.get("tier") or "").strip().lower().endswith(("phone", "phones")):
             words.append(word)
         elif word.start is not None and word.end is not None and not is_silence(word.text.strip()):

@@ -8,7 +8,7 @@ import polars as pl
 
 from prososeg.extraction import FeatureSettings, PhoneStatistics, Speech, extract, prosody
 from prososeg.files import StrPath, replacing
-from prososeg.inputs.delimited import FORMULA
+from prososeg.inputs.delimited import FORMULA, GUARDED
 from prososeg.models.ensemble import Column
 
 
@@ -73,4 +73,4 @@ def guard_formulas(frame: pl.DataFrame) -> pl.DataFrame:
 
 def unguard_formulas(frame: pl.DataFrame) -> pl.DataFrame:
     """Undo `guard_formulas`."""
-    return frame.with_columns(pl.col(pl.String).str.replace(f"^'({FORMULA})", "$1"))
+    return frame.with_columns(pl.col(pl.String).str.replace(GUARDED, "$1"))

@@ -3,9 +3,10 @@
 Written here rather than through praatio, which refuses two tiers of one name; Praat allows them.
 """
 
+import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import count, groupby, pairwise
 
 import numpy as np
 
@@ -72,18 +73,19 @@ def _in_single_file(intervals: Iterable[Interval]) -> tuple[Interval, ...]:
 
 
 def _gapless(entries: Sequence[Interval], start: Seconds, end: Seconds) -> list[Interval]:
-    """Fill the gaps. Unlabelled intervals at either end stretch, so that no boundary is added."""
-    filled: list[Interval] = []
+    """The labelled entries, and blanks between them that are divided only where the source's were."""
+    dividers = sorted({one.end for one, other in pairwise(entries) if not one.label and not other.label})
+
+    def blanks(first: Seconds, last: Seconds) -> list[Interval]:
+        inner = dividers[bisect.bisect_right(dividers, first) : bisect.bisect_left(dividers, last)]
+        return [Interval("", *span) for span in pairwise([first, *inner, last])] if first < last else []
+
+    filled = []
     for entry in entries:
-        if not filled and not entry.label:
-            entry = entry._replace(start=start)
-        if entry.start > start:
-            filled.append(Interval("", start, entry.start))
-        filled.append(entry)
-        start = entry.end
-    if filled and not filled[-1].label:
-        start = filled.pop().start
-    return [*filled, Interval("", start, end)] if start < end else filled
+        if entry.label:
+            filled += [*blanks(start, entry.start), entry]
+            start = entry.end
+    return filled + blanks(start, end)
 
 
 def _tier_lines(tier: Tier, start: Seconds, end: Seconds) -> Iterator[str]:

@@ -36,8 +36,8 @@ def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> S
         stem, mark, quotes = parts[1], marks[is_question], parts[3]
         if opened := _OPENED.search(sentence.text):
             mark = "?" if opened[1] == "¿" else "!"
-        elif is_question and language == "es":
-            words[0] = words[0]._replace(text=re.sub(r"^[\"'“«]*", r"\g<0>¿", words[0].text))
+        elif is_question and language == "es" and not re.search("[¿¡?!]", sentence.text):
+            words[0] = words[0]._replace(text=re.sub(rf"^[{DASHES}\"'“« ]*", r"\g<0>¿", words[0].text))
         elif stem.endswith(tuple(DASHES)) and not is_question:  # broken off
             mark = ""
         is_apostrophe = quotes in ("'", "’")

@@ -106,9 +106,8 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             continue
         spaced = spaced or written[0] in _BLANK
         if text.strip(_MARKS):
-            in_decimal = not spaced and after_dot and text[0].isdigit() and _is_in_decimal(words)
-            is_piece = not spaced and pieces
-            if words and not opening and (in_decimal or _continues(words[-1], item, text, is_piece)):
+            is_piece = not spaced and (pieces or (after_dot and text[0].isdigit() and _is_in_decimal(words)))
+            if words and not opening and _continues(words[-1], item, text, is_piece):
                 words[-1] = _extended(words[-1], item, text)
             else:
                 if words and not spaced and not opening and text[0] in _TRAILING_MARKS and has_unspaced(text):
@@ -149,7 +148,8 @@ def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -
     if word.text.endswith(_UNFINISHED) or text.startswith(_DEPENDENT):
         return True
     same_speaker = item.speaker is None or word.speaker is None or item.speaker == word.speaker
-    return is_piece and same_speaker and space_between(word.text, text)
+    is_wide_decimal = word.text[-2:-1].isdigit() and word.text[-1] == "．" and text[0].isdigit()
+    return is_piece and same_speaker and (is_wide_decimal or space_between(word.text, text))
 
 
 def _is_in_decimal(words: Sequence[RawWord]) -> bool:

@@ -152,7 +152,12 @@ def split_sentences(text: str) -> list[str]:
     sentences = [part for line in filled for part in _split_at_marks(line, has_capitals)]
     # An odd mark inside a line (a quotation, an unknown abbreviation) does not overrule the layout.
     is_prose = len(sentences) > 1.25 * len(filled)
-    if _is_wrapped(lines) and (is_prose or any(ends_sentence(line.split()[-1]) for line in filled)):
+    runs_on = len(sentences) > len(filled) and not all(
+        line.lstrip(OPENERS + "\"'")[:1].isupper() for line in filled
+    )
+    if _is_wrapped(lines) and (
+        is_prose or runs_on or any(ends_sentence(line.split()[-1]) for line in filled)
+    ):
         paragraphs = "\n".join(lines).split("\n\n")
         return [
             part
