@@ -85,4 +85,5 @@ def test_every_word_of_any_mixture_is_read(stretches):
 
 
 def test_a_script_that_the_vocabulary_lacks_is_unfamiliar():
-    assert load_model().words.familiarity(["ሰላም", "ነው"]).tolist() == [0, 0]
+    ethiopic, rare_chinese = load_model().words.familiarity(["ሰላም", "瘸"])
+    assert ethiopic == 0 < rare_chinese

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from prososeg.cores import map_on_cores
 from prososeg.models.marks import Cue, Mark
-from prososeg.models.vocabulary import PAUSE, UNKNOWN, Vocabulary
+from prososeg.models.vocabulary import PAUSE, Vocabulary
 
 WINDOW = 128
 MARGIN = 6
@@ -77,11 +77,8 @@ class Reader:
         return marks[last_tokens]
 
     def familiarity(self, words: Sequence[str]) -> NDArray[np.float64]:
-        """The log of how often training met each word's rarest token: low in an unknown language."""
-        seen, encoded = self.vocabulary.seen, self.vocabulary.encode(words)
-        return np.array(
-            [0 if UNKNOWN in word else min(seen[token] for token in word) for word in encoded], float
-        )
+        """Each word's `Vocabulary.familiarity`: low in an unknown language."""
+        return np.array(list(map(self.vocabulary.familiarity, words)), float)
 
 
 def _open_network(network: bytes) -> onnxruntime.InferenceSession:

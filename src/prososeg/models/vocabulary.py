@@ -16,6 +16,7 @@ MAX_TOKENS_PER_WORD = 24
 _LONGEST_TOKEN = 16
 _UNKNOWN_SCORE = -30.0
 
+_HAN = re.compile(f"[{HAN}]")
 _PIECE = re.compile(f"([{HAN}{KANA}])|([^\\s{HAN}{KANA}]+)")
 _ARABIC_VOWEL_MARKS = [*range(0x64B, 0x653), 0x670, 0x640]  # with the stretching stroke
 _SPELLING = str.maketrans({"’": "'", "ٱ": "ا"} | dict.fromkeys(map(chr, _ARABIC_VOWEL_MARKS)))
@@ -50,6 +51,14 @@ class Vocabulary(msgspec.Struct, dict=True):
 
     def how_often_seen(self, token: str) -> int:
         return self.seen[self._ids[token]] if token in self._ids else 0
+
+    def familiarity(self, word: str) -> int:
+        """The log of how often training met the word's rarest token.
+
+        It often met the unknown token, but for rare Chinese characters, not for a whole script.
+        """
+        tokens = self._encode_word(word)
+        return 0 if UNKNOWN in tokens and not _HAN.search(word) else min(self.seen[t] for t in tokens)
 
     def _tokenise(self, word: str) -> list[int]:
         spelled = (self.simplified.get(piece, piece).replace("'", self.apostrophe) for piece in pieces(word))
