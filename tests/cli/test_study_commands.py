@@ -178,6 +178,8 @@ def test_compare_writes_a_self_contained_page_and_its_tables():
     systems, matrix = (pl.read_csv(f"study_tables/{name}.csv") for name in ("table2_systems", "transfer"))
     prosodic = systems.filter(Measure="NIST error", Features="84 prosodic")
     assert matrix.filter(pl.col("Trained on") == "English")["English"].item() == prosodic["English"].item()
+    run("compare c/list.csv -o study.html --steps 1 --language en")
+    assert not Path("study_tables/transfer.csv").exists()
 
 
 @pytest.mark.parametrize(

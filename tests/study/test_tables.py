@@ -134,3 +134,10 @@ def test_dropping_the_unlabelled_rows_costs_no_example(tmp_path):
 def test_a_table_gives_its_words_back_unguarded(tmp_path):
     write_table(TABLE, Recipe(), tmp_path / "t.csv")
     assert read_words(tmp_path / "t.csv", warn=False).texts[:6] == AWKWARD[:6]
+
+
+def test_splits_are_spelled_as_in_a_manifest_and_a_blank_one_is_for_training(tmp_path):
+    (tmp_path / "t.csv").write_text("Split,dur,boundary\nTrain,1,1\nNA,2,0\nTesting,3,1\n")
+    examples = read_table(tmp_path / "t.csv")
+    assert examples.origin["split"].to_list() == ["train", None, "test"]
+    assert len(examples.of_split(None, default="train")) == 2

@@ -28,7 +28,7 @@ def compare(
     """Run the paper's cross-language study: a page of tables and plots, and the tables as CSV."""
     from prososeg.files import write_text
     from prososeg.study.comparison import study_languages
-    from prososeg.study.findings import sheets_of
+    from prososeg.study.findings import BETWEEN_LANGUAGES, sheets_of
     from prososeg.study.page import render_page
 
     if output.is_dir():
@@ -39,11 +39,14 @@ def compare(
     sheets = sheets_of(studies)
     folder = output.with_name(f"{output.stem}_tables")
     tables = {folder / f"{name}.csv": sheet for name, sheet in sheets.items()}
-    data.protect(*tables)
+    stale = [folder / f"{name}.csv" for name in BETWEEN_LANGUAGES if name not in sheets]
+    data.protect(*tables, *stale)
     timed = "" if data.is_table else f', with the timings of its "{choice.timings.value}" column'
     write_text(
         output, render_page(studies, sheets, f"Sentence boundaries in {source.name or source}{timed}.")
     )
     for path, sheet in tables.items():
         write_text(path, sheet.to_csv())
+    for path in stale:
+        path.unlink(missing_ok=True)
     print(f"Wrote {output} and {len(tables)} tables in {folder}", file=sys.stderr)

@@ -29,7 +29,14 @@ _OTHER_NAMES = {
     "rttm": "speakers",
     "lang": "language",
 }
-_SPLITS = {"training": "train", "development": "dev", "validation": "dev", "valid": "dev", "val": "dev"}
+_SPLITS = {
+    "training": "train",
+    "testing": "test",
+    "development": "dev",
+    "validation": "dev",
+    "valid": "dev",
+    "val": "dev",
+}
 _NO_FILE = frozenset({"", "-", "na", "n/a", "null", "none", "nan"})
 _SENTENCE_TIER = re.compile(r'"IntervalTier"\s+(?:name = )?"sentences?"', re.IGNORECASE)
 
@@ -61,19 +68,28 @@ OnFailure = Callable[[InputError], object]
 
 
 def read_manifest(path_or_folder: StrPath, on_failure: OnFailure | None = None) -> list[Recording]:
-    """Read a CSV manifest, a folder's `manifest.csv`, or else the same-stem files under a folder.
+    """Read a CSV manifest, a folder's own manifest, or else the same-stem files under a folder.
 
     The files that a manifest names are not opened, so that one bad recording need not stop a batch.
     Nor does one in a folder whose files are ambiguous, if there is an `on_failure` to tell.
     """
-    path = Path(path_or_folder)
-    if (path / "manifest.csv").is_file():
-        path = path / "manifest.csv"
+    path = manifest_of(Path(path_or_folder))
     with naming(path):
         recordings = _read_folder(path, on_failure) if path.is_dir() else _read_table(path)
     if not recordings:
         raise InputError(path, "has no recordings")
     return recordings
+
+
+def manifest_of(path: Path) -> Path:
+    """The manifest that a folder stands for, or else `path` itself."""
+    return next((file for name in ("manifest.csv", "manifest.tsv") if (file := path / name).is_file()), path)
+
+
+def split_name(cell: str) -> str | None:
+    """The usual name of a split, such as "dev" for "Validation"; None for an empty cell."""
+    name = cell.strip().lower()
+    return None if name in _NO_FILE else _SPLITS.get(name, name)
 
 
 def _read_table(path: Path) -> list[Recording]:
@@ -102,13 +118,12 @@ def _read_table(path: Path) -> list[Recording]:
         if name in recordings:
             raise UnusableError(f"line {number} lists {name!r} a second time")
         language = row.get("language", "")
-        split = row.get("split", "").lower()
         recordings[name] = Recording(
             name,
             **files,
             language=None if language.lower() in _NO_FILE else language_code(language) or language.lower(),
             genre=row.get("genre") or None,
-            split=_SPLITS.get(split, split) or None,
+            split=split_name(row.get("split", "")),
             speaker=row.get("speaker") or None,
         )
     return list(recordings.values())

@@ -11,7 +11,6 @@ from typing import Literal
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from prososeg.audio import Contours, PitchRange, analyse
 from prososeg.errors import InputError, ProsoSegWarning
@@ -21,22 +20,19 @@ from prososeg.inputs import (
     Recording,
     checked_language,
     language_code,
-    read_reference,
     read_turns,
     resolve_words,
 )
 from prososeg.inputs.neighbours import timing_file_beside
 from prososeg.progress import track
 from prososeg.study.cache import cache_folder, cached, code_digest, digest, file_digest
+from prososeg.study.references import Labels, labels_of
 from prososeg.transcript import Transcript
-from prososeg.transcript.align import reference_boundaries, shared_share
 from prososeg.workers import open_workers
 
 Timings = Literal["words", "recognised"]
-Labels = NDArray[np.bool_]
 
 _WARNINGS_SHOWN = 3
-_LEAST_SHARED = 0.15  # unrelated texts share a tenth of their words or less
 AUDIO_CODE = ("audio/*.py",)
 SPEAKER_CODE = ("speakers/*.py", "extraction/speech.py")
 
@@ -147,18 +143,6 @@ def load_speech(recording: Recording, reading: Reading, transcript: Transcript |
     return Speech(dataclasses.replace(transcript, words=words), contours)
 
 
-def reference_for(reference: Path | None, transcript: Transcript) -> list[str]:
-    """The reference sentences, checked to be of the same speech as the timed words."""
-    if reference is None:
-        raise InputError(transcript.source, "has no reference sentences")
-    sentences = read_reference(reference)
-    if shared_share(sentences, transcript.texts) < _LEAST_SHARED:
-        raise InputError(
-            reference, f"has almost no words in common with {transcript.source}; is it another recording's?"
-        )
-    return sentences
-
-
 def words_file(recording: Recording, timings: Timings) -> Path | None:
     """The file of timed words that the manifest names, or else the one beside the audio."""
     return getattr(recording, timings) or (timing_file_beside(recording.audio) if recording.audio else None)
@@ -175,11 +159,6 @@ def load_transcript(recording: Recording, reading: Reading) -> Transcript:
     if not kept.exists():
         resolve_words(recording.audio, language=language, asr_model=reading.asr_model, save_words=kept)
     return dataclasses.replace(resolve_words(recording.audio, kept), source=str(recording.audio))
-
-
-def labels_of(reference: Path | None, transcript: Transcript) -> Labels:
-    """Whether a reference sentence ends after each word."""
-    return reference_boundaries(transcript.texts, reference_for(reference, transcript))
 
 
 def _save_contours(contours: Contours, path: Path) -> None:

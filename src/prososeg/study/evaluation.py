@@ -14,9 +14,10 @@ from prososeg.metrics.bootstrap import Measure
 from prososeg.models.ensemble import Classifier, question_for
 from prososeg.models.stumps import StumpModel
 from prososeg.segmentation.segmenter import Segmenter
-from prososeg.study.corpus import Reading, each_recording, load_speech, reference_for
+from prososeg.study.corpus import Reading, each_recording, load_speech
 from prososeg.study.examples import Examples
 from prososeg.study.learner import score_examples
+from prososeg.study.references import reference_for
 from prososeg.study.sheets import Cell, Sheet
 from prososeg.study.sources import Source
 from prososeg.transcript.align import carry_boundaries

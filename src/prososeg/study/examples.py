@@ -1,7 +1,8 @@
 """Labelled examples: what training, selection and the comparison work on."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC
 from prososeg.metrics import Counts, count_blocks
 from prososeg.models.ensemble import Column
@@ -86,7 +87,12 @@ class Examples:
         """The rows of one split, or "all". None is `default`, or all the rows if there are no splits."""
         if split == "all" or (split is None and not self.values("split")):
             return self
-        return self.only("split", split or default)
+        name = split or default
+        if name == "train" and (unsplit := self.origin["split"].is_null().to_numpy()).any():
+            return self.take(self.mask("split", name) | unsplit)
+        if split is None and name not in (known := self.values("split")):
+            raise InputError(self.source, f"has no split {name!r}; give --split, one of {', '.join(known)}")
+        return self.only("split", name)
 
     def numbers(self, field: str) -> NDArray[np.intp]:
         """For each row, a number from 0 that stands for its value of an ORIGIN column."""
@@ -104,6 +110,14 @@ class Examples:
     def _recordings(self) -> list[NDArray[np.intp]]:
         numbers = self.numbers("recording")
         return np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
+
+
+def warn_of_other_splits(left_out: Iterable[str | None], source: object) -> None:
+    """A split of another name may be the user's own, or a slip of the keyboard."""
+    if others := sorted(name for name in left_out if name and name not in ("train", "dev", "test")):
+        warnings.warn(
+            f"{source}: left out the rows of split {', '.join(map(repr, others))}", ProsoSegWarning, 3
+        )
 
 
 def _positions(mask: Mask) -> set[int]:

@@ -43,6 +43,10 @@ _CONTRASTS = (
 )
 
 
+BETWEEN_LANGUAGES = ("table4_ranked_well", "table5_ranked_poorly", "transfer")
+"""The tables that a study of one language lacks."""
+
+
 def sheets_of(studies: Studies) -> dict[str, Sheet]:
     """Every table, by the stem of its CSV file. Those that compare languages need two or more."""
     between = len(studies) > 1

@@ -22,6 +22,7 @@ from prososeg.study import corpus
 from prososeg.study.cache import cached, code_digest, digest, file_digest
 from prososeg.study.corpus import Reading
 from prososeg.study.examples import LABEL, ORIGIN
+from prososeg.study.references import labels_of
 from prososeg.transcript import Transcript
 from prososeg.workers import Workers, open_workers
 
@@ -147,7 +148,7 @@ def _label_column(reference: Path | None, transcript: Transcript) -> Column:
     """1 or 0; missing for the last word, and for every word if there is no reference."""
     column = np.full(len(transcript.words), np.nan)
     if reference and transcript.words:
-        column[:-1] = corpus.labels_of(reference, transcript)[:-1]
+        column[:-1] = labels_of(reference, transcript)[:-1]
     return column
 
 

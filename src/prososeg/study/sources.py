@@ -1,20 +1,22 @@
 """A manifest or a table, whichever the user names, as examples."""
 
 import dataclasses
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from prososeg.audio import PitchRange
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import FeatureSettings
 from prososeg.files import refuse_overwrite
 from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code, read_manifest
+from prososeg.inputs.manifest import manifest_of
 from prososeg.models.stumps import Recipe
 from prososeg.study import tables
 from prososeg.study.corpus import Reading, choose_recordings, require_references
-from prososeg.study.examples import Examples
+from prososeg.study.examples import Examples, warn_of_other_splits
 from prososeg.study.measuring import corpus_table
 
 
@@ -66,7 +68,7 @@ class Source:
         )
         inputs = [
             *tables.files_of(self.path),
-            self.path / "manifest.csv",
+            manifest_of(self.path),
             *(file for file in named if isinstance(file, Path)),
         ]
         for output in filter(None, outputs):
@@ -79,7 +81,22 @@ class Source:
             known = ", ".join(sorted({recording.split for recording in self.recordings if recording.split}))
             raise InputError(self.path, f"has no split {(splits or [''])[0]!r}; it has {known or 'none'}")
         require_references(chosen, self.path)
+        self._refuse_leak()
+        if splits:
+            warn_of_other_splits({recording.split for recording in self.recordings} - {*splits}, self.path)
+        if self.reading.reference_speakers and not any(recording.speakers for recording in chosen):
+            warnings.warn(f"{self.path}: names no file of speakers, so they are found", ProsoSegWarning, 2)
         return chosen
+
+    def _refuse_leak(self) -> None:
+        """Raise if the same files are listed both for testing and for something else."""
+        first_listed: dict[tuple[Path | None, ...], Recording] = {}
+        for recording in self.recordings:
+            files = tuple(file and file.resolve() for file in (recording.audio, recording.words))
+            first = first_listed.setdefault(files, recording)
+            if (first.split == "test") != (recording.split == "test"):
+                cause = f"{first.id} and {recording.id} are one recording, in and outside the test split"
+                raise InputError(self.path, cause)
 
     def examples(self, splits: Sequence[str | None] | None = None) -> Examples:
         """Every labelled row of a table, or those of a manifest's recordings in these splits."""
@@ -91,5 +108,7 @@ class Source:
                 self.path, "is already measured; give the options for measuring to `prososeg features`"
             )
         examples = tables.read_table(self.path)
+        if splits:
+            warn_of_other_splits({*examples.values("split")} - {*splits}, self.path)
         codes = [language_code(language) or language for language in self.languages]
         return examples.only("language", *codes) if codes else examples

@@ -10,6 +10,7 @@ import polars as pl
 
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import CATALOGUE, DEFINITIONS_VERSION, LEXICAL, PROSODIC
+from prososeg.inputs.manifest import split_name
 from prososeg.inputs.reading import read_text
 from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import guard_formulas, unguard_formulas, write_frame
@@ -81,6 +82,7 @@ def read_table(path: Path) -> Examples:
         table = pl.read_parquet(path.read_bytes()) if path.suffix.lower() == ".parquet" else _read_csv(path)
     except pl.exceptions.PolarsError as error:
         raise InputError(path, f"is not a readable table ({str(error).splitlines()[0]})") from error
+    table = _with_usual_splits(table)
     if LABEL not in table.columns:
         raise InputError(
             path, f'has no "{LABEL}" column; make the table from a manifest, or with --reference'
@@ -121,6 +123,18 @@ def _read_csv(path: Path) -> pl.DataFrame:
                 path, f"row {wrong[0] + 2} has {cells[wrong[0]]!r} for {name}, which is not a number"
             )
     return unguard_formulas(table.with_columns(numbers))
+
+
+def _with_usual_splits(table: pl.DataFrame) -> pl.DataFrame:
+    """Spell the column of splits and its values as a manifest's are read, or test rows could be learnt."""
+    column = next((name for name in table.columns if name.strip().lower() == "split"), None)
+    if column is None:
+        return table
+    cells = table[column].cast(pl.String)
+    names = {cell: split_name(cell) for cell in cells.drop_nulls().unique()}
+    return table.drop(column).with_columns(
+        split=cells.replace_strict(names, default=None, return_dtype=pl.String)
+    )
 
 
 def _labels(table: pl.DataFrame, path: Path) -> pl.Series:

@@ -15,8 +15,9 @@ from prososeg.models import Model
 from prososeg.models.binning import MAX_BINS
 from prososeg.models.stumps import StumpModel
 from prososeg.models.tuning import MAX_ROUNDS, calibrate
-from prososeg.study.corpus import Labels, Reading, each_recording, load_recording
+from prososeg.study.corpus import Reading, each_recording, load_recording
 from prososeg.study.learner import Learner
+from prososeg.study.references import Labels
 from prososeg.study.splits import HELD_OUT_SHARE, Fold, hold_out
 
 _FEW_BOUNDARIES = 20
