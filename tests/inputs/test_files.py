@@ -239,6 +239,13 @@ def test_cues_split_no_word_and_lose_none(saved, bodies, texts):
     assert read_words(saved(f"WEBVTT\n{cues}", "a.vtt"), warn=False).texts == texts
 
 
+def test_an_underlined_word_in_a_phrase_is_only_emphasis(saved):
+    bodies = ["I <u>really</u> liked that book.", "Did you read it too?", "We could swap them."]
+    cues = "".join(f"\n00:0{n}.000 --> 00:0{n}.900\n{body}\n" for n, body in enumerate(bodies))
+    with pytest.raises(InputError, match="timed by phrase"):
+        read_words(saved(f"WEBVTT\n{cues}", "a.vtt"))
+
+
 def test_whisperx_names_speakers_and_stable_ts_times_gaps(saved):
     cues = "00:00.500 --> 00:01.400\n[SPEAKER_01]: Hi<00:00:00.900> <00:00:01.000>there.\n"
     words = read_words(saved(f"WEBVTT\n\n{cues}", "a.vtt")).words

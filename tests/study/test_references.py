@@ -25,6 +25,13 @@ def test_numbers_and_speaker_lines_are_no_sentences(typed, layout):
     assert reference_for(typed(lines), WORDS) == SENTENCES
 
 
+def test_lines_that_look_like_labels_stay_if_they_were_said(typed):
+    lines = ["When?", "At 10:30", "And the year?", "2019.", "And then?", "At 11:45"]
+    said = "when at ten thirty and the year twenty nineteen and then at eleven forty five"
+    words = read_words([(text, i, i + 1) for i, text in enumerate(said.split())])
+    assert reference_for(typed(lines), words) == lines
+
+
 def test_a_partial_reference_is_refused_but_not_for_a_recognisers_loop(typed):
     with pytest.raises(InputError, match="covers only about"):
         reference_for(typed(SENTENCES[:1]), WORDS)

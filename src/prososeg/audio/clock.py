@@ -12,7 +12,7 @@ Delay = tuple[Seconds, Seconds]
 """From this time in the samples on, a player is that much later."""
 
 _LEAST_GAP: Seconds = 0.2  # muxers and codecs leave less
-_SPLICE: Seconds = 10.0  # in a broadcast format, FFmpeg closes up a longer jump
+_SPLICE = (-1.0, 10.0)  # seconds; in a broadcast format, a player closes up a jump beyond these
 
 
 def noting_delays(
@@ -25,7 +25,7 @@ def noting_delays(
     for frame in frames:
         if (stamp := frame.time) is not None:
             ahead = stamp - origin - counted
-            if may_be_spliced and counted and abs(ahead - delay) > _SPLICE:
+            if may_be_spliced and counted and not _SPLICE[0] <= ahead - delay <= _SPLICE[1]:
                 origin += ahead - delay
             elif abs(max(ahead, 0) - delay) > _LEAST_GAP:  # stamps that lag cannot hurry the sound
                 delay = max(ahead, 0)

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from prososeg.inputs.fields import Record, seconds
 from prososeg.inputs.reading import Reading
@@ -16,7 +15,7 @@ _WORD_TIME = re.compile(rf"<({_TIME})>")
 _TAG = re.compile(r"<[^<>]*>")
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]+)>")
 _WHISPERX_VOICE = re.compile(r"(?<=\n)\[(SPEAKER_\d+)\]: ")
-_UNDERLINE, *_OTHER_HIGHLIGHTS = (  # each with any sign that a word starts here
+_HIGHLIGHTS = tuple(  # each with any sign that a word starts here
     re.compile(rf"([\s>\u200e\u200f]?)<{tag}(?: [^<>]*)?>([^<]*)</{tag}>") for tag in ("u", "font", "b")
 )
 _TIMED_GAP = re.compile(rf"<{_TIME}> <{_TIME}>")
@@ -66,11 +65,18 @@ def _highlighted(body: str, highlight: re.Pattern[str]) -> list[str]:
 
 
 def _highlight_of(bodies: list[str]) -> re.Pattern[str] | None:
-    """The tag that marks the word being said. Colour and bold are mere emphasis unless they move."""
-    for tag in (_UNDERLINE, *_OTHER_HIGHLIGHTS):
-        moves = (_shown(a) == _shown(b) and tag.findall(a) != tag.findall(b) for a, b in pairwise(bodies))
-        if sum(map(bool, map(tag.search, bodies))) > len(bodies) / 4 and (tag is _UNDERLINE or any(moves)):
-            return tag
+    """The tag that marks the word being said. Unlike emphasis, it moves while the text stays on screen."""
+    for tag in _HIGHLIGHTS:
+        marked = [_shown("".join(_highlighted(body, tag))) for body in bodies]
+        if sum(map(bool, marked)) > len(bodies) / 4:
+            cues = list(zip(marked, map(_shown, bodies), strict=True))
+            moves = [
+                any(word != other and word in shown for other, shown in cues[max(number - 1, 0) : number + 2])
+                for number, (word, whole) in enumerate(cues)
+                if word and word != whole
+            ]
+            if 2 * sum(moves) >= len(moves) > 0:
+                return tag
     return None
 
 

@@ -88,7 +88,11 @@ class Examples:
         if split == "all" or (split is None and not self.values("split")):
             return self
         name = split or default
-        if name == "train" and (unsplit := self.origin["split"].is_null().to_numpy()).any():
+        if (
+            split is None
+            and default == "train"
+            and (unsplit := self.origin["split"].is_null().to_numpy()).any()
+        ):
             return self.take(self.mask("split", name) | unsplit)
         if split is None and name not in (known := self.values("split")):
             raise InputError(self.source, f"has no split {name!r}; give --split, one of {', '.join(known)}")

@@ -2,9 +2,8 @@
 
 import re
 import warnings
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +12,13 @@ from numpy.typing import NDArray
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.inputs import read_reference
 from prososeg.transcript import Transcript
-from prososeg.transcript.align import flatten, reference_boundaries, shared_share
-from prososeg.transcript.text import split_sentences
+from prososeg.transcript.align import align, flatten, reference_boundaries, shared_share
+from prososeg.transcript.text import has_doubtful_dot, split_sentences
 
 Labels = NDArray[np.bool_]
 
 _LEAST_SHARED = 0.15  # unrelated texts share a tenth of their words or less
-_NUMBER = re.compile(r"(\d+)[.．]")
-_SPEAKER_LINE = re.compile(r"([^.?!:：]{0,30}?) ?(?:[:：]|[:：]? ?[\[(]?\d+(?::\d\d){1,2}[\])]?:?)")
+_LABEL = re.compile(r"\d+[.．]|[^.?!:：]{0,30}?(?:[:：]|[:：]? ?[\[(]?\d+(?::\d\d){1,2}[\])]?:?)")
 
 
 def labels_of(reference: Path | None, transcript: Transcript) -> Labels:
@@ -32,16 +30,17 @@ def reference_for(reference: Path | None, transcript: Transcript) -> list[str]:
     """The reference sentences, checked to be of the same speech as the timed words."""
     if reference is None:
         raise InputError(transcript.source, "has no reference sentences")
-    sentences = _without_speaker_lines(_without_numbering(read_reference(reference)))
+    sentences = _without_labels(read_reference(reference), transcript)
     if shared_share(sentences, transcript.texts) < _LEAST_SHARED:
         raise InputError(
             reference, f"has almost no words in common with {transcript.source}; is it another recording's?"
         )
-    written, heard = _amount(sentences), _amount(transcript.texts)
+    digits = sum(map(str.isdigit, "".join(sentences)))  # each may be a word of its own among the timed ones
+    written, heard = _amount(sentences) + digits, _amount(transcript.texts)
     if heard > 1.5 * written + 20:
         cause = f"covers only about {written / heard:.0%} of {transcript.source}"
         raise InputError(reference, f"{cause}; complete it, or cut the words to match")
-    joined = sum(any(part.endswith((".", "。")) for part in split_sentences(line)[:-1]) for line in sentences)
+    joined = sum(map(_has_inner_stop, sentences))
     if joined > 2 + len(sentences) / 20:
         message = f"{reference}: is read as a sentence a line, but {joined} lines have a full stop inside"
         warnings.warn(message, ProsoSegWarning, 2)
@@ -53,18 +52,19 @@ def _amount(texts: Sequence[str]) -> int:
     return len(set(pairwise(flatten(texts)[0])))
 
 
-def _without_numbering(sentences: list[str]) -> list[str]:
-    """Drop the "1.", "2.", "3." of a list, which their dots make into sentences. Spoken counting stays."""
-    numbers = [int(found[1]) if (found := _NUMBER.fullmatch(text)) else None for text in sentences]
-    listed = [number for number in numbers if number is not None]
-    in_order = sum(later == number + 1 for number, later in pairwise(listed))
-    if in_order < max(2, len(sentences) / 10) or len(listed) > len(sentences) / 2:
+def _without_labels(sentences: list[str], transcript: Transcript) -> list[str]:
+    """Drop a list's numbers and lines such as "Ann:" or "Speaker 1 0:10", unless most of them were said."""
+    is_label = np.array([_LABEL.fullmatch(text) is not None for text in sentences])
+    if not is_label.any():
         return sentences
-    return [text for text, number in zip(sentences, numbers, strict=True) if number is None]
+    tokens, ends = flatten(sentences)
+    is_unsaid = np.zeros(len(tokens), np.bool_)
+    for edit in align(tokens, flatten(transcript.texts)[0]):
+        is_unsaid[edit.dest_start : edit.dest_end] = edit.tag == "insert"
+    of_labels = is_unsaid[np.repeat(is_label, np.diff([0, *ends]))]
+    return list(compress(sentences, ~is_label)) if 2 * of_labels.sum() > len(of_labels) else sentences
 
 
-def _without_speaker_lines(sentences: list[str]) -> list[str]:
-    """Drop lines such as "Ann:" and "Speaker 1 0:10", where the same name heads several."""
-    names = [found[1] if (found := _SPEAKER_LINE.fullmatch(text)) else None for text in sentences]
-    counts = Counter(names)
-    return [text for text, name in zip(sentences, names, strict=True) if name is None or counts[name] < 2]
+def _has_inner_stop(line: str) -> bool:
+    lasts = (part.split()[-1] for part in split_sentences(line)[:-1])
+    return any(word.endswith((".", "。")) and not has_doubtful_dot(word) for word in lasts)

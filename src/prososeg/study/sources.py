@@ -92,7 +92,9 @@ class Source:
         """Raise if the same files are listed both for testing and for something else."""
         first_listed: dict[tuple[Path | None, ...], Recording] = {}
         for recording in self.recordings:
-            files = tuple(file and file.resolve() for file in (recording.audio, recording.words))
+            files = tuple(
+                file and file.resolve() for file in (recording.audio, recording.words or recording.recognised)
+            )
             first = first_listed.setdefault(files, recording)
             if (first.split == "test") != (recording.split == "test"):
                 cause = f"{first.id} and {recording.id} are one recording, in and outside the test split"
