@@ -192,11 +192,13 @@ def delays_of(path):
     return np.reshape(delays, (-1, 2))
 
 
-@pytest.mark.parametrize(("name", "codec"), [("a.mkv", "flac"), ("a.mp4", "aac"), ("a.ts", "mp2")])
-def test_a_videos_sound_may_start_late(tmp_path, name, codec):
+@pytest.mark.parametrize(
+    ("name", "codec", "padding"), [("a.mkv", "flac", 0), ("a.mp4", "aac", 800), ("a.ts", "mp2", 800)]
+)
+def test_a_videos_sound_may_start_late(tmp_path, name, codec, padding):
     sources = ["-f", "lavfi", "-i", "color=s=16x16:d=3", "-itsoffset", "2", "-f", "lavfi", "-i", "sine=d=1"]
     subprocess.run([tool("ffmpeg"), *sources, "-c:v", "mpeg4", "-c:a", codec, tmp_path / name], check=True)
-    assert len(read(tmp_path / name)) == pytest.approx(16000, abs=800)
+    assert len(read(tmp_path / name)) == pytest.approx(16000, abs=padding)
     np.testing.assert_allclose(delays_of(tmp_path / name), [[0, 2]], atol=0.05)
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from prososeg.audio import analyse
 from prososeg.audio.silence import find_silences
 from prososeg.extraction import Speech
-from prososeg.extraction.edges import place_silences, refine_edges
+from prososeg.extraction.edges import place_silences
 from prososeg.extraction.evidence.context import nearest_marked, usual
 from prososeg.inputs import read_words
 from prososeg.transcript import Transcript, Word
@@ -29,11 +29,9 @@ TIMINGS = {
 def test_the_pause_is_found_however_the_words_are_timed(timing, gain, noise):
     contours = analyse((gain * (SAMPLES + np.random.default_rng(0).normal(0, noise, len(TIMES))), 16000))
     speech = Speech(Transcript(tuple(Word("word", *times) for times in TIMINGS[timing])), contours)
-    np.testing.assert_allclose(
-        place_silences(speech, find_silences(contours)).pauses, [0, 0.8, 0, 0], atol=0.04
-    )
-    starts, ends = refine_edges(speech)
-    assert (ends[1], starts[2]) == pytest.approx((1, 1.8), abs=0.03)
+    edges = place_silences(speech, find_silences(contours))
+    np.testing.assert_allclose(edges.pauses, [0, 0.8, 0, 0], atol=0.04)
+    assert (edges.ends[1], edges.starts[2]) == pytest.approx((1, 1.8), abs=0.03)
 
 
 @pytest.mark.parametrize("timing", TIMINGS)

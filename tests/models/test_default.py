@@ -87,7 +87,7 @@ def test_sentences_are_found_after_the_punctuation_stops(punctuated):
 
 @pytest.mark.parametrize("kept", [[5], [0, 2, 5]])
 def test_sentences_are_found_where_only_some_stops_are_written(kept):
-    stopped = np.cumsum(LENGTHS)[[min(index, len(LENGTHS) - 1) for index in kept]] - 1
+    stopped = np.cumsum(LENGTHS)[kept] - 1
     words = [w._replace(text=w.text + "." * (i in stopped)) for i, w in enumerate(read_words(WORDS).words)]
     assert lengths(prososeg.segment(AUDIO, words)) == LENGTHS
 

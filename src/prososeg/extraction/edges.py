@@ -37,14 +37,6 @@ class Edges:
     """How far from the word's given end its silence lay; NaN where it has none."""
 
 
-def refine_edges(speech: Speech) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The words' starts and ends, moved off silence. Without audio they stay as given."""
-    if speech.silences is None:
-        return speech.transcript.starts, speech.transcript.ends
-    edges = place_silences(speech, speech.silences)
-    return edges.starts, edges.ends
-
-
 def given_edges(speech: Speech) -> Edges:
     """Edges for want of audio. Timings that never show a gap say nothing about pauses."""
     starts, ends = speech.transcript.starts, speech.transcript.ends

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from prososeg.transcript.text import HAN, KANA
+from prososeg.transcript.text import HAN, KANA, has_han
 
 UNKNOWN = 1
 PAUSE = 2
@@ -16,7 +16,6 @@ MAX_TOKENS_PER_WORD = 24
 _LONGEST_TOKEN = 16
 _UNKNOWN_SCORE = -30.0
 
-_HAN = re.compile(f"[{HAN}]")
 _PIECE = re.compile(f"([{HAN}{KANA}])|([^\\s{HAN}{KANA}]+)")
 _ARABIC_VOWEL_MARKS = [*range(0x64B, 0x653), 0x670, 0x640]  # with the stretching stroke
 _SPELLING = str.maketrans({"’": "'", "ٱ": "ا"} | dict.fromkeys(map(chr, _ARABIC_VOWEL_MARKS)))
@@ -58,7 +57,7 @@ class Vocabulary(msgspec.Struct, dict=True):
         It often met the unknown token, but for rare Chinese characters, not for a whole script.
         """
         tokens = self._encode_word(word)
-        return 0 if UNKNOWN in tokens and not _HAN.search(word) else min(self.seen[t] for t in tokens)
+        return 0 if UNKNOWN in tokens and not has_han(word) else min(self.seen[t] for t in tokens)
 
     def _tokenise(self, word: str) -> list[int]:
         spelled = (self.simplified.get(piece, piece).replace("'", self.apostrophe) for piece in pieces(word))

@@ -4,7 +4,7 @@ import numpy as np
 
 from prososeg.audio.clock import delays_at
 from prososeg.extraction import Speech
-from prososeg.extraction.edges import refine_edges
+from prososeg.extraction.edges import place_silences
 from prososeg.transcript import Span
 
 _LONG_SILENCE = 0.5
@@ -12,13 +12,12 @@ _LONG_SILENCE = 0.5
 
 def played_spans(speech: Speech) -> dict[Span, Span]:
     """The given and the played times of the words that hide a long silence, or whose sound is delayed."""
-    if speech.contours is None:
+    if speech.contours is None or speech.silences is None:
         return {}
-    given = speech.transcript
-    heard_starts, heard_ends = refine_edges(speech)
-    starts = np.where(heard_starts - given.starts > _LONG_SILENCE, heard_starts, given.starts)
+    given, heard = speech.transcript, place_silences(speech, speech.silences)
+    starts = np.where(heard.starts - given.starts > _LONG_SILENCE, heard.starts, given.starts)
     starts = np.maximum.accumulate(starts)
-    ends = np.maximum(np.where(given.ends - heard_ends > _LONG_SILENCE, heard_ends, given.ends), starts)
+    ends = np.maximum(np.where(given.ends - heard.ends > _LONG_SILENCE, heard.ends, given.ends), starts)
     # A word moves as a whole, with its middle, or one beside a gap could stretch across it.
     shifts = delays_at((starts + ends) / 2, speech.contours.delays)
     times = np.stack([given.starts, given.ends, np.maximum.accumulate(starts + shifts), ends + shifts], 1)

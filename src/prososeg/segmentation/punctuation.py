@@ -47,11 +47,11 @@ def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> S
 
 def _script(text: str, language: str | None) -> str:
     """The script of most of the words. Each Chinese or Japanese character counts as a word."""
+    if language in ("zh", "yue", "ja") and re.search(f"[{HAN}{KANA}]", text):
+        return "CJK"
     votes: Counter[str] = Counter()
     for run in re.findall(rf"[{HAN}{KANA}]|[^\W\d_{HAN}{KANA}]+", text):
         votes[unicodedata.name(run[0], "").partition(" ")[0]] += 1
-    if language in ("zh", "yue", "ja") and re.search(f"[{HAN}{KANA}]", text):
-        return "CJK"
     return max(votes, key=lambda script: (votes[script], script in _MARKS), default="")
 
 

@@ -67,6 +67,10 @@ class Examples:
     def mask(self, field: str, *values: str) -> Mask:
         return self.origin[field].is_in(values).fill_null(False).to_numpy()
 
+    def for_training(self) -> Mask:
+        """The rows of the train split, and those of none."""
+        return self.mask("split", "train") | self.origin["split"].is_null().to_numpy()
+
     def group_by(self, *fields: str) -> Iterator[tuple[tuple[str | None, ...], Examples]]:
         """The rows of each combination of values of these ORIGIN columns."""
         for values in self.origin.select(fields).unique(maintain_order=True).rows():
@@ -85,18 +89,16 @@ class Examples:
 
     def of_split(self, split: str | None, default: str) -> Examples:
         """The rows of one split, or "all". None is `default`, or all the rows if there are no splits."""
-        if split == "all" or (split is None and not self.values("split")):
+        if split is not None:
+            return self if split == "all" else self.only("split", split or default)
+        if not (known := self.values("split")):
             return self
-        name = split or default
-        if (
-            split is None
-            and default == "train"
-            and (unsplit := self.origin["split"].is_null().to_numpy()).any()
-        ):
-            return self.take(self.mask("split", name) | unsplit)
-        if split is None and name not in (known := self.values("split")):
-            raise InputError(self.source, f"has no split {name!r}; give --split, one of {', '.join(known)}")
-        return self.only("split", name)
+        rows = self.for_training() if default == "train" else self.mask("split", default)
+        if not rows.any():
+            raise InputError(
+                self.source, f"has no split {default!r}; give --split, one of {', '.join(known)}"
+            )
+        return self.take(rows)
 
     def numbers(self, field: str) -> NDArray[np.intp]:
         """For each row, a number from 0 that stands for its value of an ORIGIN column."""

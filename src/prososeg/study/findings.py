@@ -1,7 +1,7 @@
 """The study's results as the paper's five tables, and the tables that test its claims."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
 from prososeg.extraction import CATALOGUE, PROSODIC
@@ -41,29 +41,27 @@ _CONTRASTS = (
     ("Durations added to the other 72", "prosodic", "prosodic - duration"),
     ("Pitch slopes added to the pause", f"{PAUSE} + pitch slope", PAUSE),
 )
-
-
-BETWEEN_LANGUAGES = ("table4_ranked_well", "table5_ranked_poorly", "transfer")
+BETWEEN_LANGUAGES: dict[str, Callable[[Studies], Sheet]] = {
+    "table4_ranked_well": lambda studies: _tally(studies, well=True),
+    "table5_ranked_poorly": lambda studies: _tally(studies, well=False),
+    "transfer": lambda studies: _transfer(studies),
+}
 """The tables that a study of one language lacks."""
 
 
 def sheets_of(studies: Studies) -> dict[str, Sheet]:
     """Every table, by the stem of its CSV file. Those that compare languages need two or more."""
-    between = len(studies) > 1
-    sheets = {
+    return {
         "table1_corpus": _corpus(studies),
         "table2_systems": _systems(studies),
         "table3_forward_search": _forward(studies),
-        "table4_ranked_well": _tally(studies, well=True) if between else None,
-        "table5_ranked_poorly": _tally(studies, well=False) if between else None,
-        "transfer": _transfer(studies) if between else None,
+        **{name: make(studies) for name, make in BETWEEN_LANGUAGES.items() if len(studies) > 1},
         "contrasts": _contrasts(studies),
         "families": _mean_ranks(studies, FAMILIES, "Mean rank of the families that the paper discusses"),
         "groups": _mean_ranks(studies, GROUPS, "Mean rank of each group"),
         "ranks": _ranks(studies),
         "folds": _folds(studies),
     }
-    return {name: sheet for name, sheet in sheets.items() if sheet}
 
 
 def _names(studies: Studies) -> list[str]:

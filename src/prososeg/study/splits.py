@@ -35,7 +35,7 @@ def hold_out(boundaries: NDArray[np.intp], wanted: float) -> Mask:
 def split(examples: Examples, *, with_test: bool) -> Fold:
     """The given splits. A part that is needed and not given is drawn from the training rows."""
     held = {name: examples.mask("split", name) for name in ("dev", "test")}
-    train = examples.mask("split", "train") | examples.origin["split"].is_null().to_numpy()
+    train = examples.for_training()
     missing = [name for name in (("dev", "test") if with_test else ("dev",)) if not held[name].any()]
     if missing and train.any():
         units = examples.numbers("recording")

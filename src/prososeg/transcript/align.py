@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein, Opcodes
 
-from prososeg.transcript.text import HAN, UNSPACED, ends_sentence
+from prososeg.transcript.text import UNSPACED, ends_sentence, has_han
 
 _TOKEN = re.compile(rf"(?=\w)[{UNSPACED}]|[^\W_{UNSPACED}]+")
-_HAN = re.compile(f"[{HAN}]")
 _LONG = 20_000  # tokens; past this the search starts in a narrow band, and widens until it is exact
 
 
@@ -27,7 +26,7 @@ def _simplifier() -> Callable[[str], str]:
 @functools.lru_cache(maxsize=1 << 15)
 def tokens_of(text: str) -> tuple[str, ...]:
     """What is compared: words without case, accents or marks, and Chinese by simplified character."""
-    if _HAN.search(text):
+    if has_han(text):
         text = _simplifier()(text)
     text = text.casefold()
     if not text.isascii():

@@ -24,6 +24,7 @@ GREEK_QUESTION = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e)"
 """A regular expression: after a Greek letter, a semicolon is the question mark."""
 _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # German closes quotes with “ and «
 
+_HAN = re.compile(f"[{HAN}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _STARTS_UNSPACED = re.compile(rf"\W*[{UNSPACED}]")
 _ENDS_UNSPACED = re.compile(rf"[{UNSPACED}]\W*$")
@@ -46,6 +47,11 @@ def is_unspaced(character: str) -> bool:
 def has_unspaced(text: str) -> bool:
     """Whether any character of `text` belongs to such a script."""
     return _UNSPACED.search(text) is not None
+
+
+def has_han(text: str) -> bool:
+    """Whether `text` holds a Chinese character."""
+    return _HAN.search(text) is not None
 
 
 def is_right_to_left_letter(character: str) -> bool:
