@@ -8,9 +8,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from prososeg.audio.silence import find_silences
 from prososeg.extraction import prepare_speech
-from prososeg.extraction.edges import place_silences
 from prososeg.files import replacing
 from prososeg.inputs import Recording, read_reference, read_words
 from prososeg.models.marks import pause_cues
@@ -111,7 +109,7 @@ def _fold(recording: Recording) -> int:
 def _passages(recording: Recording, work: Path) -> list[Passage]:
     """The aligned and the recognised words with their real pauses, each with and without turns."""
     contours, reference = load_recording(recording)[0].contours, read_reference(recording.reference)
-    silences, passages = find_silences(contours), []
+    passages = []
     for path in (recording.words, recognised_file(recording, work)):
         speech = prepare_speech(read_words(path, warn=False), contours)
         labels = np.where(
@@ -119,6 +117,6 @@ def _passages(recording: Recording, work: Path) -> list[Passage]:
         )
         labels[-1] = Label.NONE
         for turn_changes in (speech.turn_changes, np.zeros(len(speech), bool)):
-            cues = pause_cues(place_silences(speech, silences).pauses, turn_changes)
+            cues = pause_cues(speech.edges.pauses, turn_changes)
             passages.append(list(zip(speech.transcript.texts, labels, cues, strict=True)))
     return passages

@@ -4,9 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prososeg.audio import analyse
-from prososeg.audio.silence import find_silences
 from prososeg.extraction import Speech
-from prososeg.extraction.edges import place_silences
 from prososeg.extraction.evidence.context import nearest_marked, usual
 from prososeg.inputs import read_words
 from prososeg.transcript import Transcript, Word
@@ -29,7 +27,7 @@ TIMINGS = {
 def test_the_pause_is_found_however_the_words_are_timed(timing, gain, noise):
     contours = analyse((gain * (SAMPLES + np.random.default_rng(0).normal(0, noise, len(TIMES))), 16000))
     speech = Speech(Transcript(tuple(Word("word", *times) for times in TIMINGS[timing])), contours)
-    edges = place_silences(speech, find_silences(contours))
+    edges = speech.edges
     np.testing.assert_allclose(edges.pauses, [0, 0.8, 0, 0], atol=0.04)
     assert (edges.ends[1], edges.starts[2]) == pytest.approx((1, 1.8), abs=0.03)
 
@@ -38,7 +36,7 @@ def test_the_pause_is_found_however_the_words_are_timed(timing, gain, noise):
 def test_ends_that_were_guessed_do_not_move_the_pause(timing):
     words = read_words([{"text": "我", "start": start} for start, _ in TIMINGS[timing]], warn=False)
     contours = analyse((SAMPLES + np.random.default_rng(0).normal(0, 1e-4, len(TIMES)), 16000))
-    pauses = place_silences(Speech(words, contours), find_silences(contours)).pauses
+    pauses = Speech(words, contours).edges.pauses
     np.testing.assert_allclose(pauses, [0, 0.8, 0, 0], atol=0.04)
 
 

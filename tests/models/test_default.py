@@ -42,6 +42,7 @@ def test_punctuating_restores_the_example():
     assert [sentence.text for sentence in result.sentences] == [line.replace(",", "") for line in REFERENCE]
 
 
+@pytest.mark.filterwarnings("ignore:.*no voice is heard")
 @pytest.mark.parametrize("audio", ["8 kHz", "quiet", "silent", "absent"])
 def test_poor_audio_gives_the_same_sentences(audio):
     samples = np.concatenate(list(read_blocks(AUDIO, rate=8000)))

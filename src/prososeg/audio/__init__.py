@@ -1,7 +1,8 @@
 """Audio: decoding in blocks, and the 10 ms contours that are all we keep of it."""
 
-from prososeg.audio.contours import ENERGY_FLOOR, FRAME_STEP, Contours, ContourTracker, analyse, join_contours
+from prososeg.audio.contours import FRAME_STEP, Contours, ContourTracker, analyse, join_contours
 from prososeg.audio.decoding import AudioSource, read_blocks, sample_rate
+from prososeg.audio.levels import ENERGY_FLOOR
 from prososeg.audio.pitch import PitchRange
 from prososeg.audio.spectrum import BAND_CENTRES, BANDS
 

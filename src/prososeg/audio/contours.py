@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from prososeg.audio import pitch, spectrum
 from prososeg.audio.clock import Delay
 from prososeg.audio.decoding import AudioSource, read_blocks
 from prososeg.audio.filters import weighted_sums
+from prososeg.audio.levels import ENERGY_FLOOR, measure_levels
 from prososeg.audio.pitch import PitchRange
 from prososeg.audio.samples import ANALYSIS_RATE, Resampler, Samples, as_channels, checked_rate, to_mono
+from prososeg.audio.silence import Silences, find_silences
 from prososeg.cores import thread_count
 from prososeg.transcript import Seconds
 
 FRAME_STEP = 0.01
-ENERGY_FLOOR = 1e-5
 
 _HOP = round(FRAME_STEP * ANALYSIS_RATE)
 _ENERGY_WINDOW = 400  # 25 ms
@@ -47,6 +49,16 @@ class Contours:
     @property
     def times(self) -> NDArray[np.float64]:
         return np.arange(len(self.pitch), dtype=np.float64) * FRAME_STEP
+
+    @cached_property
+    def silences(self) -> Silences | None:
+        """None if no voice is heard."""
+        voiced = ~np.isnan(self.pitch)
+        return (
+            find_silences(measure_levels(self.energy, voiced, self.spectrum), voiced)
+            if voiced.any()
+            else None
+        )
 
     def between(self, first: int, stop: int) -> Contours:
         """Frames `first` to `stop - 1`, timed from the first, which must be even."""

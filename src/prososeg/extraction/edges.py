@@ -4,15 +4,17 @@ Recognisers fold silence into words, give only start times, or never give a zero
 in the audio goes to the word boundary that suits it best, and the words' edges move to meet it.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
 from prososeg.audio.silence import Silences
+from prososeg.extraction.evidence.context import local_sum, usual
+from prososeg.extraction.fitting import misplaced_words
 from prososeg.extraction.spans import Values
-from prososeg.extraction.speech import Speech
+from prososeg.transcript import Transcript
 from prososeg.transcript.repair import has_guessed_ends
 
 # Chosen on training and development data, for aligned, recognised and gap-less timings alike.
@@ -20,11 +22,12 @@ REACH = 0.33
 """How far, in seconds, a silence may lie from its boundary; never more than half its own length."""
 LEAST_BEFORE, LEAST_AFTER = 0.3, 0.05
 """How much of a word is usually heard before a pause, and after one."""
+_CLEAR_GAP, _MOST_MISSED = 0.4, 0.45
+"""Given gaps of this many seconds nearly always hold a silence. This share nearby may lack one."""
 _CANDIDATES = np.arange(-2, 3)[:, None]
 
 
-@dataclass(frozen=True)
-class Edges:
+class Edges(NamedTuple):
     """For each word, in seconds."""
 
     starts: NDArray[np.float64]
@@ -35,23 +38,47 @@ class Edges:
     """The silence for which the word was the second choice."""
     distances: Values
     """How far from the word's given end its silence lay; NaN where it has none."""
+    unheard: NDArray[np.bool_]
+    """Whether the audio is of no use here, so that the rest comes from the given times."""
 
 
-def given_edges(speech: Speech) -> Edges:
+def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
+    """The edges as heard, but as given where the audio would speak against every boundary.
+
+    That is where noise drowns the pauses, other voices fill them, or the times are not this audio's.
+    """
+    given = _given_edges(transcript)
+    if silences is None:
+        return given
+    is_guessed = has_guessed_ends(transcript)
+    heard = _place_silences(transcript, silences, is_guessed)
+    # A guessed gap may lie a word off its silence.
+    near, gaps = local_sum(heard.pauses, is_guessed, is_guessed), transcript.gaps
+    unheard = usual(near < gaps / 3, gaps > _CLEAR_GAP, 0.0, 2, 60) > _MOST_MISSED
+    unheard |= misplaced_words(transcript, silences)
+    unheard |= silences.levels.drowned.take((transcript.ends / FRAME_STEP).astype(int), mode="clip")
+    if not unheard.any():
+        return heard
+    mixed = Edges(*(np.where(unheard, *pair) for pair in zip(given, heard, strict=True)))
+    starts = np.maximum.accumulate(mixed.starts)
+    return mixed._replace(starts=starts, ends=np.maximum(mixed.ends, starts))
+
+
+def _given_edges(transcript: Transcript) -> Edges:
     """Edges for want of audio. Timings that never show a gap say nothing about pauses."""
-    starts, ends = speech.transcript.starts, speech.transcript.ends
-    unknown = np.full(len(speech), np.nan)
-    gaps = speech.transcript.gaps
-    return Edges(starts, ends, gaps if (gaps > 0.05).any() else unknown, unknown, unknown)
+    gaps = transcript.gaps
+    unknown = np.full(len(gaps), np.nan)
+    pauses = gaps if (gaps > 0.05).any() else unknown
+    return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(gaps), np.bool_))
 
 
-def place_silences(speech: Speech, silences: Silences) -> Edges:
+def _place_silences(transcript: Transcript, silences: Silences, is_guessed: bool) -> Edges:
     """Give each silence to a boundary: a near one, with a gap that covers it, and words left to hear."""
-    starts, ends, count = speech.transcript.starts, speech.transcript.ends, len(speech)
+    starts, ends, count = transcript.starts, transcript.ends, len(transcript.words)
     begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
     lengths = finishes - begins
     # A guessed end says nothing of where the word stops, nor of which side of it a silence lies on.
-    latest = np.append(starts[1:], ends[-1]) if has_guessed_ends(speech.transcript) else ends
+    latest = np.append(starts[1:], ends[-1]) if is_guessed else ends
     # Boundary b comes before word b: 0 precedes the first word and `count` follows the last.
     lefts, rights = np.append(-np.inf, latest), np.append(starts, ends[-1])
     nearest = np.searchsorted(rights, (begins + finishes) / 2)
@@ -81,4 +108,6 @@ def place_silences(speech: Speech, silences: Silences) -> Edges:
     np.fmax.at(silent_to, boundaries, finishes[placed])
     new_starts = np.maximum.accumulate(np.where(pauses[:-1] > 0, silent_to[:-1], starts))
     new_ends = np.maximum(np.where(pauses[1:] > 0, silent_from[1:], ends), new_starts)
-    return Edges(new_starts, new_ends, pauses[1:], doubts[1:], silent_from[1:] - ends)
+    return Edges(
+        new_starts, new_ends, pauses[1:], doubts[1:], silent_from[1:] - ends, np.zeros(count, np.bool_)
+    )

@@ -8,14 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP, Contours
-from prososeg.audio.silence import Silences, find_silences
 from prososeg.errors import InputError
+from prososeg.extraction.edges import Edges, find_edges
+from prososeg.extraction.fitting import fit_to_audio
 from prososeg.speakers import assign_speakers
-from prososeg.transcript import Interval, Seconds, Transcript
-from prososeg.transcript.repair import ROUNDING, fitted_into
-
-OVERRUN = 2.0
-"""Seconds after the end of the audio within which a word may still start: recognisers overshoot."""
+from prososeg.transcript import Interval, Transcript
 
 
 @dataclass(frozen=True)
@@ -29,8 +26,8 @@ class Speech:
         return len(self.transcript.words)
 
     @cached_property
-    def silences(self) -> Silences | None:
-        return find_silences(self.contours) if self.contours else None
+    def edges(self) -> Edges:
+        return find_edges(self.transcript, self.contours.silences if self.contours else None)
 
     @cached_property
     def speakers(self) -> NDArray[np.int64]:
@@ -79,23 +76,5 @@ def prepare_speech(
     if not transcript.words:
         raise InputError(transcript.source, "holds no words")
     if contours:
-        _refuse_shifted(transcript, contours.duration)
-        transcript = fitted_into(transcript, contours.duration)
-    if contours and transcript.starts[-1] > contours.duration + OVERRUN:
-        raise InputError(
-            transcript.source,
-            f"words go on to {transcript.ends.max():.1f} s but the audio ends at {contours.duration:.1f} s; "
-            "it is another recording, or cut short",
-        )
+        transcript = fit_to_audio(transcript, contours)
     return Speech(assign_speakers(transcript, contours, turns=turns, num_speakers=num_speakers), contours)
-
-
-def _refuse_shifted(transcript: Transcript, duration: Seconds) -> None:
-    """Praat can cut a part out and preserve its times, which a TextGrid keeps and a sound file does not."""
-    for start, end in filter(None, (tier.domain for tier in transcript.tiers[:1])):
-        if start > 2 * ROUNDING and abs(end - start - duration) < ROUNDING:
-            raise InputError(
-                transcript.source,
-                f"runs from {start:g} to {end:g} s, but its audio starts at 0; "
-                'in Praat choose "Modify times", "Shift times to" and start it at 0',
-            )

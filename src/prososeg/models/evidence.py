@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from prososeg.audio.silence import Silences
 from prososeg.extraction import Speech
-from prososeg.extraction.edges import Edges, given_edges, place_silences
+from prososeg.extraction.edges import Edges
 from prososeg.extraction.evidence.context import nearest_marked, usual
 from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pause_evidence, turn_evidence
 from prososeg.extraction.evidence.voice import voice_evidence
@@ -18,24 +17,10 @@ from prososeg.odds import logistic
 Columns = dict[str, NDArray]
 
 
-def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> Columns:
-    """Live, `fresh` is the number of words still undecided; those before them carry their probabilities.
-
-    Where the background drowns every pause, the audio would speak against all boundaries, so is left out.
-    """
-    contours = speech.contours
-    silences = speech.silences if contours and not np.isnan(contours.pitch).all() else None
-    columns = _columns(speech, silences, word_model, fresh)
-    if silences is None or not silences.drowned.any():
-        return columns
-    drowned = silences.drowned.take(speech.frames(speech.transcript.ends), mode="clip")
-    unheard = _columns(Speech(speech.transcript, None), None, word_model, fresh)
-    return {name: np.where(drowned, unheard.get(name, np.nan), values) for name, values in columns.items()}
-
-
 @np.errstate(invalid="ignore")  # NaN means missing
-def _columns(speech: Speech, silences: Silences | None, word_model: WordModel, fresh: int | None) -> Columns:
-    edges = place_silences(speech, silences) if silences else given_edges(speech)
+def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> Columns:
+    """Live, `fresh` is the number of words still undecided; those before them carry their probabilities."""
+    edges = speech.edges
     marks = word_model.marks(speech.transcript.texts, pause_cues(edges.pauses, speech.turn_changes), fresh)
     odds = end_odds(marks)
     ending = logistic(odds.astype(np.float64))
@@ -51,8 +36,11 @@ def _columns(speech: Speech, silences: Silences | None, word_model: WordModel, f
     ]
     if fresh:
         parts.append(_live_evidence(speech, edges))
-    if speech.contours and silences:
-        parts.append(voice_evidence(speech, speech.contours, silences, edges, ending))
+    if speech.contours and speech.contours.silences and not edges.unheard.all():
+        voice = voice_evidence(speech, speech.contours, speech.contours.silences.levels, edges, ending)
+        if edges.unheard.any():
+            voice = ((name, np.where(edges.unheard, np.nan, values)) for name, values in voice)
+        parts.append(voice)
     columns = {name: values.astype(np.float32) for part in parts for name, values in part}
     return columns | sums_of(columns)
 
@@ -98,7 +86,7 @@ def _word_evidence(
 
 def _live_evidence(speech: Speech, edges: Edges) -> Evidence:
     """How much has been heard since each word."""
-    now = speech.contours.duration if speech.contours else edges.ends[-1]
+    now = np.where(edges.unheard, edges.ends[-1], speech.contours.duration if speech.contours else np.nan)
     yield "words_heard_after", np.minimum(np.arange(len(speech))[::-1], 8)
     yield "pause_heard_after", np.minimum(now - edges.ends, 3)
     yield "pause_speech_since", np.clip(now - edges.ends - edges.pauses, 0, 2)

@@ -4,7 +4,6 @@ import numpy as np
 
 from prososeg.audio.clock import delays_at
 from prososeg.extraction import Speech
-from prososeg.extraction.edges import place_silences
 from prososeg.transcript import Span
 
 _LONG_SILENCE = 0.5
@@ -12,9 +11,9 @@ _LONG_SILENCE = 0.5
 
 def played_spans(speech: Speech) -> dict[Span, Span]:
     """The given and the played times of the words that hide a long silence, or whose sound is delayed."""
-    if speech.contours is None or speech.silences is None:
+    if speech.contours is None:
         return {}
-    given, heard = speech.transcript, place_silences(speech, speech.silences)
+    given, heard = speech.transcript, speech.edges
     starts = np.where(heard.starts - given.starts > _LONG_SILENCE, heard.starts, given.starts)
     starts = np.maximum.accumulate(starts)
     ends = np.maximum(np.where(given.ends - heard.ends > _LONG_SILENCE, heard.ends, given.ends), starts)

@@ -14,7 +14,7 @@ from prososeg.audio import FRAME_STEP, Contours, analyse
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech
 from prososeg.extraction.evidence.context import REACH
-from prososeg.extraction.speech import OVERRUN
+from prososeg.extraction.fitting import OVERRUN
 from prososeg.files import StrPath
 from prososeg.inputs import checked_language
 from prososeg.models import Model, load_model

@@ -15,6 +15,7 @@ import numpy as np
 from prososeg.audio import Contours, PitchRange, analyse
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import Speech, prepare_speech
+from prososeg.extraction.fitting import fit_to_audio
 from prososeg.files import StrPath
 from prososeg.inputs import (
     Recording,
@@ -25,6 +26,7 @@ from prososeg.inputs import (
 )
 from prososeg.inputs.neighbours import timing_file_beside
 from prososeg.progress import track
+from prososeg.speakers import assign_speakers
 from prososeg.study.cache import cache_folder, cached, code_digest, digest, file_digest
 from prososeg.study.references import Labels, labels_of
 from prososeg.transcript import Transcript
@@ -34,7 +36,7 @@ Timings = Literal["words", "recognised"]
 
 _WARNINGS_SHOWN = 3
 AUDIO_CODE = ("audio/*.py",)
-SPEAKER_CODE = ("speakers/*.py", "extraction/speech.py")
+SPEAKER_CODE = ("speakers/*.py",)
 
 
 @dataclass(frozen=True)
@@ -133,9 +135,10 @@ def load_speech(recording: Recording, reading: Reading, transcript: Transcript |
         _save_contours,
         _load_contours,
     )
+    transcript = fit_to_audio(transcript, contours)
     speakers = cached(
         f"speakers/{digest(audio_key, transcript.words, turns, code_digest(*SPEAKER_CODE))}.json",
-        lambda: [word.speaker for word in prepare_speech(transcript, contours, turns=turns).transcript.words],
+        lambda: [word.speaker for word in assign_speakers(transcript, contours, turns=turns).words],
         save=lambda speakers, path: path.write_bytes(msgspec.json.encode(speakers)),
         load=lambda path: msgspec.json.decode(path.read_bytes(), type=list[str | None]),
     )

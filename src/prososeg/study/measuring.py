@@ -33,7 +33,7 @@ _TABLE_CODE = (
     *corpus.SPEAKER_CODE,
     "transcript/*.py",
     "inputs/**/*.py",
-    "extraction/*.py",
+    "extraction/**/*.py",
     "study/corpus.py",
     "study/measuring.py",
 )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import BAND_CENTRES, Contours
-from prososeg.audio.silence import Silences
+from prososeg.audio.levels import Levels
 from prososeg.audio.stylisation import median_filter
 from prososeg.extraction.edges import Edges
 from prososeg.extraction.evidence.context import nearest_marked, usual
@@ -36,7 +36,7 @@ class Surroundings:
 
 
 def voice_evidence(
-    speech: Speech, contours: Contours, silences: Silences, edges: Edges, ending: Values
+    speech: Speech, contours: Contours, levels: Levels, edges: Edges, ending: Values
 ) -> Evidence:
     """`ending` is a first guess at each word's boundary probability, from which habits are learnt."""
     around = Surroundings(speech, edges)
@@ -49,7 +49,7 @@ def voice_evidence(
 
     tracked = 12 * np.log2(contours.pitch)
     semitones, spread = centred(median_filter(12 * np.log2(correct_octaves(contours.pitch, owners))))
-    loudness, _ = centred(np.where(silences.level > -35, silences.level, np.float32(-35)))
+    loudness, _ = centred(np.where(levels.sound > -35, levels.sound, np.float32(-35)))
     sonority, tilt, flux = _spectral_contours(contours)
     tilt, _ = centred(np.where(np.isnan(tracked), _NAN, tilt))
     flux, _ = centred(flux)
@@ -110,15 +110,15 @@ def voice_evidence(
     yield "energy_tilt_reset", around.after(tilt, 50).mean - around.before(tilt, 50).mean
 
     # A breath is sound above the background, away from the edges of a pause.
-    above_noise = silences.level - np.maximum(silences.noise, np.float32(-55))
+    above_noise = levels.sound - np.maximum(levels.noise, np.float32(-55))
     breath = summarise(above_noise, around.ends + 10, np.minimum(around.resumes, around.ends + 300) - 4)
     yield "pause_breath_peak", breath.max
     yield "pause_breath", breath.mean
     yield "pause_breath_over_usual", breath.mean - usual(breath.mean, 1.0, 6, 1)
-    yield "pause_quiet_before", around.before(silences.level, 8).mean
+    yield "pause_quiet_before", around.before(levels.sound, 8).mean
     yield (
         "pause_depth",
-        summarise(silences.level, around.ends - 5, np.minimum(around.resumes, around.ends + 300) + 5).min,
+        summarise(levels.sound, around.ends - 5, np.minimum(around.resumes, around.ends + 300) + 5).min,
     )
 
     # Slow speech changes its spectrum slowly, and spaces its syllable nuclei widely.

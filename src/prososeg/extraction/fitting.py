@@ -1,0 +1,103 @@
+"""Whether timed words belong to the audio, and moving those that are on another clock."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prososeg.audio import FRAME_STEP, Contours
+from prososeg.audio.silence import Silences
+from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.extraction.evidence.context import REACH, local_sum
+from prososeg.transcript import Interval, Seconds, Transcript, Word
+from prososeg.transcript.repair import ROUNDING, fitted_into
+
+OVERRUN = 2.0
+"""Seconds after the end of the audio within which a word may still start: recognisers overshoot."""
+_PAUSE = 20  # frames
+_CHANCE_LAGS = np.array([-4, -3, -2, -1.3, 1.3, 2, 3, 4])
+_LAGS = np.arange(-600, 601) / 20
+_LEAST_LAG = 0.25  # the pauses are found without help this far off
+_WORDS_TRIED = 1500
+
+
+def fit_to_audio(transcript: Transcript, contours: Contours) -> Transcript:
+    """Return the words on the audio's clock. Refuse or warn where they seem to be another recording's."""
+    _refuse_shifted(transcript, contours.duration)
+    silences = contours.silences
+    misplaced = misplaced_words(transcript, silences).mean() if silences else 0
+    is_suspect = misplaced or transcript.starts[-1] > contours.duration + OVERRUN
+    if silences and is_suspect and (lag := _clear_lag(transcript, silences, contours.duration)):
+        transcript, misplaced = _moved(transcript, lag), 0
+    transcript = fitted_into(transcript, contours.duration)
+    if transcript.starts[-1] > contours.duration + OVERRUN:
+        raise InputError(
+            transcript.source,
+            f"words go on to {transcript.ends.max():.1f} s but the audio ends at {contours.duration:.1f} s; "
+            "it is another recording, or cut short",
+        )
+    if silences is None or misplaced > 0.2:
+        cause = "the words do not fit the audio's pauses" if silences else "no voice is heard in the audio"
+        _warn(transcript, f"{cause}; is it the right recording and channel?")
+    return transcript
+
+
+def misplaced_words(transcript: Transcript, silences: Silences) -> NDArray[np.bool_]:
+    """The words around which nearly as many lie wholly in a pause as would by chance."""
+    given, *others = _in_pauses(transcript, silences, np.append(0, _CHANCE_LAGS))
+    excess = given - np.mean(others, axis=0) / 2
+    return local_sum(excess, REACH, REACH) > 4
+
+
+def _in_pauses(
+    transcript: Transcript, silences: Silences, lags: NDArray[np.float64], words: slice = slice(None)
+) -> NDArray[np.bool_]:
+    """Whether each word, moved by each lag, lies wholly in a pause; shape (lags, words)."""
+    is_pause = silences.stops - silences.firsts >= _PAUSE
+    starts, ends = transcript.starts[words], transcript.ends[words]
+    latest = np.searchsorted(silences.firsts[is_pause] * FRAME_STEP, starts + lags[:, None], "right")
+    until = np.append(-np.inf, silences.stops[is_pause] * FRAME_STEP)[latest]
+    return (ends + lags[:, None] <= until) & (ends - starts > ROUNDING)
+
+
+def _clear_lag(transcript: Transcript, silences: Silences, duration: Seconds) -> Seconds:
+    """The one shift that takes nearly all the words out of the pauses, or else zero."""
+    words = slice(None, None, -(-len(transcript.words) // _WORDS_TRIED))
+    starts, ends = (times[words] + _LAGS[:, None] for times in (transcript.starts, transcript.ends))
+    unheard = _in_pauses(transcript, silences, _LAGS, words) | (ends < 0) | (starts > duration)
+    counts = np.convolve(np.pad(unheard.sum(axis=1), 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid")
+    best = counts.argmin()
+    rival = counts[np.abs(_LAGS - _LAGS[best]) > 1].min()
+    is_clear = rival > 2 * counts[best] + 2 and counts[len(_LAGS) // 2] > 3 * counts[best]
+    return float(_LAGS[best]) if is_clear and abs(_LAGS[best]) >= _LEAST_LAG else 0.0
+
+
+def _moved(transcript: Transcript, lag: Seconds) -> Transcript:
+    cause = f"its times are about {abs(lag):g} s {'early' if lag > 0 else 'late'} for the audio"
+    if transcript.tiers:  # they would have to move too, and are the user's own
+        raise InputError(transcript.source, f'{cause}; in Praat choose "Modify times", "Shift times by"')
+    _warn(transcript, f"{cause}, and were moved to fit it")
+
+    def moved[Timed: (Word, Interval)](item: Timed) -> Timed:
+        return item._replace(
+            start=max(round(item.start + lag, 6), 0.0), end=max(round(item.end + lag, 6), 0.0)
+        )
+
+    words, phones = tuple(map(moved, transcript.words)), tuple(map(moved, transcript.phones))
+    return replace(transcript, words=words, phones=phones)
+
+
+def _refuse_shifted(transcript: Transcript, duration: Seconds) -> None:
+    """Praat can cut a part out and preserve its times, which a TextGrid keeps and a sound file does not."""
+    for start, end in filter(None, (tier.domain for tier in transcript.tiers[:1])):
+        if start > 2 * ROUNDING and abs(end - start - duration) < ROUNDING:
+            raise InputError(
+                transcript.source,
+                f"runs from {start:g} to {end:g} s, but its audio starts at 0; "
+                'in Praat choose "Modify times", "Shift times to" and start it at 0',
+            )
+
+
+def _warn(transcript: Transcript, cause: str) -> None:
+    warnings.warn(f"{transcript.source}: {cause}", ProsoSegWarning, stacklevel=3)
