@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from prososeg.errors import InputError, ProsoSegError
+from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
 from prososeg.inputs import read_words, resolve_words
 from prososeg.inputs.recogniser import windows
 from prososeg.transcript.align import shared_share
@@ -62,7 +62,29 @@ def test_a_transcript_takes_the_times_of_what_was_heard(audio):
     timed = resolve_words(audio, HEARD, transcript=text, save_words=saved)
     assert timed.texts == ["“The", "ferry", "leaves", "at", "six.”", "Go!"]
     assert [word[1:3] for word in timed.words] == [word[1:] for word in HEARD]
-    assert read_words(saved).words == timed.words
+    assert read_words(saved).words == read_words(HEARD).words  # so that a corrected text can be timed
+
+
+@pytest.mark.parametrize("layout", ["{extra} {said}", "{said} {extra}"])
+def test_unspoken_text_is_pointed_out_and_takes_no_spoken_words_time(audio, layout):
+    extra = "The recording that you hear is in the public domain, so go and share it at will."
+    text = beside(audio, "t", layout.format(extra=extra, said="The ferry leaves at six. Go!"))
+    heard = [(word, start + 9, end + 9) for word, start, end in HEARD]
+    with pytest.warns(ProsoSegWarning, match="17 words were not heard, such as 'The recording"):
+        words = resolve_words(audio, heard, transcript=text).words
+    said = words[-6:] if layout.startswith("{extra}") else words[:6]
+    assert [word[1:3] for word in said] == [word[1:] for word in heard]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"channel": 2}, "of channel 1"), ({}, "of channel 1"), ({"channel": 1, "asr_model": "large"}, "large")],
+)
+def test_words_saved_with_other_options_are_not_reused(audio, options, cause):
+    saved = resolve_words(audio, HEARD, channel=1, save_words=audio.with_suffix(".json"))
+    assert resolve_words(audio, channel=1).words == saved.words
+    with pytest.raises(InputError, match=cause):
+        resolve_words(audio, **options)
 
 
 def test_a_chinese_transcript_takes_the_words_that_were_heard(audio):

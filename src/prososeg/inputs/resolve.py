@@ -1,9 +1,9 @@
 """Deciding where a recording's words come from."""
 
-import json
 import os
 import warnings
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,13 +11,14 @@ from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
 from prososeg.files import StrPath, refuse_overwrite, replacing
 from prososeg.inputs.languages import checked_language
 from prososeg.inputs.neighbours import timing_file_beside
-from prososeg.inputs.recogniser import recognise
+from prososeg.inputs.recogniser import DEFAULT_MODEL, recognise
+from prososeg.inputs.saved import Options, refuse_other_options, to_json
 from prososeg.inputs.whisper import spaced_as
 from prososeg.inputs.words import Tiers, read_reference, read_words
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import flatten, shared_share
 from prososeg.transcript.repair import refuse_too_many, repair
-from prososeg.transcript.text import split_words, text_of
+from prososeg.transcript.text import join_words, split_words
 from prososeg.transcript.timing import regrouped, time_words
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _ABOVE_CHANCE = 0.15
 _DOUBTFUL = 0.5
+_PASSAGE = 8  # words in a row; a recogniser often misses fewer
 
 
 def resolve_words(
@@ -41,38 +43,41 @@ def resolve_words(
     """Return the given words, or else those of the timing file beside the audio, or else recognised ones.
 
     With `transcript`, a text file, its words take their place and their times. `save_words` names a
-    JSON file to keep the result in, as `words` for next time.
+    JSON file to keep the former in, as `words` for next time.
     """
     code = checked_language(language)
     path = Path(audio) if isinstance(audio, str | os.PathLike) else None
-    is_given = words is not None
-    if not is_given and path is not None:
+    model = None if asr_model is None else os.fspath(asr_model)
+    beside = None
+    if words is None and path is not None:
         if not path.exists():
             raise InputError(audio, "cannot be read (No such file or directory)")
-        words = timing_file_beside(path, tiers)
+        words = beside = timing_file_beside(path, tiers)
+        if beside:
+            refuse_other_options(beside, Options(channel, model))
     text = None if transcript is None else "\n".join(read_reference(transcript))
 
-    def resolved() -> Transcript:
+    def heard() -> Transcript:
         if words is not None:
             found = read_words(words, audio_name=path.name if path else None, channel=channel, tiers=tiers)
         elif audio is not None:
             found = recognise(audio, model=asr_model, language=code, channel=channel)
         else:
             raise ProsoSegError("give audio, or timed words with --words")
-        found = replace(found, language=code) if code else found
-        return found if text is None else _with_text(found, text, str(transcript))
+        return replace(found, language=code) if code else found
 
-    if save_words is None:
-        return resolved()
-    if Path(save_words).suffix.lower() != ".json":
+    if save_words is not None and Path(save_words).suffix.lower() != ".json":
         raise InputError(save_words, "word timings are saved as JSON; name a .json file")
-    if not is_given and isinstance(words, Path) and words.resolve() == Path(save_words).resolve():
-        return resolved()  # saved by an earlier run of the same command
-    refuse_overwrite(save_words, [audio, words, transcript])
-    with replacing(save_words) as temporary:  # opened first, so that a bad name fails before the slow part
-        result = resolved()
-        temporary.write_bytes(_as_json(result).encode())
-    return result
+    is_saved = beside and save_words and beside.resolve() == Path(save_words).resolve()  # by an earlier run
+    if save_words is None or is_saved:
+        found = heard()
+    else:
+        refuse_overwrite(save_words, [audio, words, transcript])
+        with replacing(save_words) as temporary:  # a bad name fails before the slow part
+            found = heard()
+            used = Options(channel, (model or DEFAULT_MODEL) if words is None else None)
+            temporary.write_bytes(to_json(found, used).encode())
+    return found if text is None else _with_text(found, text, str(transcript))
 
 
 def _with_text(heard: Transcript, text: str, source: str) -> Transcript:
@@ -90,22 +95,14 @@ def _with_text(heard: Transcript, text: str, source: str) -> Transcript:
         raise InputError(
             source, f"shares only {share:.0%} of its words with {heard.source}; is it the right text?"
         )
+    timed = time_words(texts, heard.words)
+    runs = (list(run) for is_unheard, run in groupby(timed, lambda word: word.start is None) if is_unheard)
     if share < _DOUBTFUL:
         message = f"{source}: only {share:.0%} of its words were recognised, so its times are rough"
         warnings.warn(message, ProsoSegWarning, stacklevel=2)
-    words = repair(spaced_as(text, time_words(texts, heard.words)), source, pieces=True, warn=False)
+    elif passages := [run for run in runs if len(run) >= _PASSAGE]:
+        first = join_words(word.text for word in passages[0][:5])
+        message = f"{source}: {sum(map(len, passages))} words were not heard, such as {first!r}"
+        warnings.warn(f"{message}; their times are guesses", ProsoSegWarning, stacklevel=2)
+    words = repair(spaced_as(text, timed), source, pieces=True, warn=False)
     return replace(heard, words=regrouped(words, heard.words), tiers=(), source=source)
-
-
-def _as_json(transcript: Transcript) -> str:
-    names = ("word", "start", "end", "speaker", "probability")
-    words = [
-        {name: value for name, value in zip(names, word, strict=False) if value is not None}
-        for word in transcript.words
-    ]
-    text = text_of(transcript.words)
-    segments = [{"text": text, "words": words}] if words else []
-    return (
-        json.dumps({"language": transcript.language, "text": text, "segments": segments}, ensure_ascii=False)
-        + "\n"
-    )

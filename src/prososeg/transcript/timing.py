@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -11,6 +11,9 @@ from prososeg.transcript.align import align, flatten, tokens_of
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.records import Word
 from prososeg.transcript.text import signs_around, spaces_before
+
+Run = tuple[int, int, int]
+"""Equal tokens: their place among those heard, their place in the text, and how many they are."""
 
 _INSTANT = 0.002
 _PAUSE = 0.1
@@ -24,7 +27,13 @@ def time_words(texts: Sequence[str], heard: Sequence[Word]) -> list[RawWord]:
     times: list[Word | None] = []
     used = 0
     for first, start, size in _matches(tokens, [sound.text for sound in sounds]):
-        times += _shared_out(tokens[len(times) : start], sounds[used:first])
+        missed, spare = tokens[len(times) : start], sounds[used:first]
+        unsaid = len(missed) - len(spare) if len(missed) >= len(spare) + _STRAY else 0
+        if size and not times:  # a preface: what was heard is its end
+            times, missed = [None] * unsaid, missed[unsaid:]
+        elif times and not size:
+            missed = missed[: len(missed) - unsaid]
+        times += _shared_out(missed, spare)
         times += sounds[first : first + size]
         used = first + size
     words = []
@@ -63,17 +72,29 @@ def _by_token(word: Word) -> list[Word]:
     ]
 
 
-def _matches(tokens: list[str], heard: list[str]) -> list[tuple[int, int, int]]:
-    """Runs of equal tokens as (place in `heard`, place in `tokens`, length), then an empty one at the end."""
+def _matches(tokens: list[str], heard: list[str]) -> list[Run]:
+    """The runs that are no chance, then an empty one at the end."""
     runs = [(0, 0, 0), *((run.a, run.b, run.size) for run in align(tokens, heard).as_matching_blocks())]
-    extra = [(b[0] - a[0]) - (b[1] - a[1]) for a, b in pairwise(runs)]
+    extra = [abs((b[0] - a[0]) - (b[1] - a[1])) for a, b in pairwise(runs)]
     stranded = [count >= 2 or index in (0, len(extra) - 1) for index, count in enumerate(extra)]
     trusted = [
         run
         for index, run in enumerate(runs[1:-1])
         if run[2] > 2 or not all(stranded[index : index + 2]) or sum(extra[index : index + 2]) < _STRAY
     ] or runs[1:-1]
-    return [*trusted, runs[-1]]
+    return [*_grown(trusted, tokens, heard), runs[-1]]
+
+
+def _grown(runs: list[Run], tokens: list[str], heard: list[str]) -> Iterator[Run]:
+    """Lengthen each run over the equal tokens beside it, which an alignment may have matched elsewhere."""
+    used = timed = 0
+    for (first, start, size), following in pairwise([*runs, (len(heard), len(tokens), 0)]):
+        while first > used and start > timed and heard[first - 1] == tokens[start - 1]:
+            first, start, size = first - 1, start - 1, size + 1
+        used, timed = first + size, start + size
+        while used < following[0] and timed < following[1] and heard[used] == tokens[timed]:
+            used, timed = used + 1, timed + 1
+        yield first, start, used - first
 
 
 def _shared_out(tokens: list[str], sounds: list[Word]) -> Sequence[Word | None]:
