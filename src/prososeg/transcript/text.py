@@ -36,6 +36,11 @@ _LETTER = re.compile(r"[^\W_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_i]|\d\d?")
 _QUOTING = re.compile("と(?!ても|ころ|にかく)|っ")  # the Japanese particles that follow a quotation
+_REPORTED = re.compile(  # "Why?" Mrs. Lee asked softly.
+    r"[?!][\"”’'] (?:[A-Z][\w.]* ){1,3}(?:added|answered|asked|called|cried|demanded|exclaimed|gasped"
+    r"|inquired|muttered|repeated|replied|said|screamed|shouted|whispered|wondered|yelled)"
+    r"(?: \w+ly)?(?:[.;]|, [a-z])"
+)
 _GREEK_QUESTION = re.compile(f"{GREEK_QUESTION}$")
 
 
@@ -127,6 +132,13 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     return not (stem.isdigit() and len(stem) < 3 and initial.islower())  # an ordinal
 
 
+def is_reported(texts: Sequence[str], index: int) -> bool:
+    """Whether this word closes a quoted question or cry, and the next words say in English who spoke it."""
+    if texts[index][-1] not in "\"”’'":
+        return False
+    return _REPORTED.match(" ".join([texts[index][-2:], *texts[index + 1 : index + 7]])) is not None
+
+
 def has_doubtful_dot(text: str) -> bool:
     """Whether the word's dot may shorten it or make it an ordinal, and may also end a sentence."""
     if text[-1] != "." or has_unspaced(stem := _stem(text)):
@@ -183,8 +195,11 @@ def _is_wrapped(lines: list[str]) -> bool:
 def _split_at_marks(line: str, has_capitals: bool) -> list[str]:
     sentences, start = [], 0
     words = list(_WORD.finditer(line))
-    for word, following in zip_longest(words, words[1:]):
-        if following is None or _is_break(word.group(), following.group(), has_capitals):
+    texts = [word.group() for word in words]
+    for index, (word, following) in enumerate(zip_longest(words, texts[1:])):
+        if following is None or (
+            _is_break(texts[index], following, has_capitals) and not is_reported(texts, index)
+        ):
             sentences.append(line[start : word.end()].strip())
             start = word.end()
     return sentences

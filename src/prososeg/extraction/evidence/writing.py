@@ -9,7 +9,14 @@ from prososeg.extraction.evidence.context import REACH, local_sum, nearest_marke
 from prososeg.extraction.evidence.timing import Evidence
 from prososeg.extraction.spans import Values, shifted
 from prososeg.transcript import Transcript
-from prososeg.transcript.text import CLOSERS, INNER_MARKS, ends_in_mark, ends_sentence, has_doubtful_dot
+from prososeg.transcript.text import (
+    CLOSERS,
+    INNER_MARKS,
+    ends_in_mark,
+    ends_sentence,
+    has_doubtful_dot,
+    is_reported,
+)
 
 OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
@@ -22,8 +29,8 @@ def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
     texts = transcript.texts
     return np.array(
         [
-            not text[-1].isalnum() and ends_sentence(text, after)
-            for text, after in zip_longest(texts, texts[1:])
+            not text[-1].isalnum() and ends_sentence(text, after) and not is_reported(texts, index)
+            for index, (text, after) in enumerate(zip_longest(texts, texts[1:]))
         ]
     )
 
