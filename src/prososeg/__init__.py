@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from prososeg.segmentation.stream import Stream
     from prososeg.transcript import Segmentation, Sentence, Word
 
+__version__ = "0.1.0"
 __all__ = [
     "InputError",
     "ProsoSegError",

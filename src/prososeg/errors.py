@@ -14,7 +14,8 @@ class InputError(ProsoSegError):
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"{self.source}: {self.cause}"
+        first, *others = self.source.splitlines() or [""]  # a text may have been given for a file's name
+        return f"{first[:60]}...: {self.cause}" if others else f"{first}: {self.cause}"
 
 
 class ProsoSegWarning(UserWarning):

@@ -1,9 +1,10 @@
 """Writing files whole or not at all."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from prososeg.errors import InputError
@@ -13,31 +14,53 @@ StrPath = str | os.PathLike[str]
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a temporary path that takes the place of `path` once the block ends without error."""
+    """Yield a temporary path that takes the place and permissions of `path` if the block ends well."""
     target = Path(path)
-    if target.is_dir():
+    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
         raise InputError(path, "is a folder; name a file to write")
+    if os.fspath(path) == "-":
+        raise InputError(path, "is not standard output here; name a file to write")
     if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
-        yield target
+        with _writing(path, target):
+            yield target
         return
     target = target.resolve()
     temporary = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
+    with _writing(path, temporary, target, *target.parents):
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary.touch()
-    except OSError as error:
-        raise InputError(path, f"cannot be written ({error.strerror})") from error
+        try:
+            if target.exists():
+                target.open("ab").close()  # a protected file stays
+                with suppress(OSError):  # some file systems have no permissions
+                    shutil.copymode(target, temporary)
+            yield temporary
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: StrPath, *own: Path) -> Iterator[None]:
+    """Report a full disk and the like under the name that the user gave, unless a file not `own` failed."""
     try:
-        yield temporary
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or (error.filename and Path(error.filename) not in own):
+            raise
+        raise InputError(path, f"cannot be written ({error.strerror or error})") from error
 
 
 def write_text(path: StrPath, text: str) -> None:
     """Write UTF-8 text atomically."""
     with replacing(path) as temporary:
         temporary.write_bytes(text.encode())
+
+
+def refuse_pipe(audio: StrPath) -> None:
+    """For the commands that read the audio twice."""
+    if Path(audio).is_fifo():
+        raise InputError(audio, "is a pipe, which can be read only once; save it as a file")
 
 
 def refuse_overwrite(output: StrPath, inputs: Iterable[object]) -> None:

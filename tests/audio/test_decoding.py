@@ -116,7 +116,6 @@ def test_samples_in_memory(convert):
         (([0.0, np.inf], 16000), "infinite"),
         (([0.0, 1e300], 16000), "far beyond"),
         (([0.0], 0), "sample rate"),
-        ((16000, tone(200)), "sample rate"),
         ((["a"], 16000), "integers or floats"),
         ((np.zeros((2, 2, 2)), 16000), "one or two axes"),
         (([[0.0], [0.0, 0.0]], 16000), "differ in length"),

@@ -50,6 +50,10 @@ def test_subtitle_limits_reach_the_cues():
     assert all(len(block.splitlines()) == 3 and len(block.splitlines()[2]) <= 20 for block in blocks)
 
 
+def test_a_dash_is_standard_output():
+    assert run("segment talk.opus -o -") == run("segment talk.opus")
+
+
 def test_one_recording_can_go_to_a_folder(tmp_path):
     run("segment talk.opus -o results/")
     assert (tmp_path / "results/talk.sentences.txt").read_text() == run("segment talk.opus")
@@ -62,6 +66,9 @@ def test_one_recording_can_go_to_a_folder(tmp_path):
         ("segment talk.opus -o talk.opus --format txt", "also an input"),
         ("segment talk.opus --format docx", "unknown format"),
         ("segment talk.opus --max-lines 0", "max-lines must be above 0"),
+        ("segment talk.opus talk.json", "with --words"),
+        ("segment --words talk.json -o new/ --format txt", "is a folder"),
+        ("report talk.opus -o -", "not standard output"),
         ("segment .", "-o FOLDER"),
         ("segment . -o talk.json", "is a file"),
         ("segment . -o out --words talk.json", "CTM or RTTM"),

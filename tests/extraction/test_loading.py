@@ -39,3 +39,15 @@ def test_bad_audio_is_named_rather_than_the_lack_of_words(audio, words):
 def test_what_names_no_language_is_refused(language):
     with pytest.raises(ProsoSegError, match="is not a language"):
         load_speech(EXAMPLE / "talk.opus", EXAMPLE / "talk.json", language=language)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"speakers": 2}, "speakers: expected a file's path, not int"),
+        ({"transcript": "One.\nTwo.\n"}, r"^One\.{4}: cannot be read \(.*\)$"),
+    ],
+)
+def test_what_is_no_path_gets_one_line(arguments, message):
+    with pytest.raises(InputError, match=message):
+        load_speech(None, EXAMPLE / "talk.json", **arguments)

@@ -1,6 +1,7 @@
 """Each tool's layouts, written out small. All say "Hi there." from 0.5 to 0.9 and from 1 to 1.4 seconds."""
 
 import copy
+import io
 import json
 from collections import namedtuple
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prososeg import segment
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.inputs import language_code, read_words
 from prososeg.outputs import render
 from prososeg.transcript import Word
@@ -537,3 +538,14 @@ def test_sherpas_tokens_are_joined():
 def test_frame_numbers_are_not_taken_for_seconds():
     with pytest.raises(InputError, match="give times in seconds"):
         read_words([{"word": "a", "start_offset": 5 * n, "end_offset": 5 * n + 4} for n in range(4)])
+
+
+def test_words_that_pandas_read_as_missing_are_pointed_out():
+    frame = pd.read_csv(io.StringIO("word,start,end\nNone,0,1\nof,1,2\n"))
+    with pytest.warns(ProsoSegWarning, match="1 rows have no text.*keep_default_na"):
+        assert read_words(frame).texts == ["of"]
+
+
+def test_numpy_records_are_read_by_their_names():
+    frame = pd.DataFrame({"word": ["a", "b"], "start": [10.0, 10.5], "end": [10.4, 11.0]})
+    assert read_words(frame.to_records()).words == read_words(frame).words

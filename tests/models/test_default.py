@@ -1,3 +1,4 @@
+import pickle
 import zipfile
 from dataclasses import replace
 from itertools import pairwise
@@ -15,6 +16,7 @@ from prososeg.models.evidence import gather
 from prososeg.models.growing import adapt
 from prososeg.models.store import SHIPPED
 from prososeg.outputs import render
+from prososeg.transcript.text import split_sentences
 
 AUDIO, WORDS = EXAMPLE / "talk.opus", EXAMPLE / "talk.json"
 REFERENCE = (EXAMPLE / "talk.txt").read_text().splitlines()
@@ -193,3 +195,18 @@ def test_a_damaged_network_gets_a_plain_message(tmp_path):
 
 def test_the_weights_fit_in_40_megabytes():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) <= 40e6
+
+
+def test_a_loaded_model_can_go_to_another_process():
+    sent = pickle.loads(pickle.dumps(load_model()))
+    assert prososeg.segment(words=WORDS, model=sent).sentences == prososeg.segment(words=WORDS).sentences
+
+
+def test_the_rate_may_come_before_the_samples():
+    assert lengths(prososeg.segment((16000, np.concatenate(list(read_blocks(AUDIO)))), WORDS)) == LENGTHS
+
+
+def test_who_asked_stays_with_the_quoted_question():
+    sentences = ['"Why?" Mrs. Lee asked softly.', '"Go!"', "John left.", '"Now?"', 'Ann said, "Yes."']
+    assert [s.text for s in prososeg.segment(words=timed(" ".join(sentences))).sentences] == sentences
+    assert split_sentences(" ".join(sentences)) == sentences

@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from prososeg.audio import analyse
 from prososeg.errors import ProsoSegError, ProsoSegWarning
 from prososeg.speakers import assign_speakers, to_rttm, turns_of
 from prososeg.transcript import Interval, Transcript, Word
@@ -77,6 +79,12 @@ def test_each_word_goes_to_the_turn_that_overlaps_it_most_or_is_nearest(spans):
 def test_turns_of_another_recording_are_pointed_out():
     with pytest.warns(ProsoSegWarning, match="3 of 3 words lie outside"):
         speakers(drawn("???"), turns=[Interval("X", 50, 60)])
+
+
+def test_turns_that_outlast_the_audio_are_pointed_out():
+    contours = analyse((np.zeros(16000), 16000))
+    with pytest.warns(ProsoSegWarning, match="turns go on to 60.0 s"):
+        assign_speakers(drawn("?"), contours, turns=[Interval("X", 0, 60)])
 
 
 def test_a_number_of_speakers_that_is_not_met_is_pointed_out():

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Real
 from operator import itemgetter
 from pathlib import Path
 
@@ -82,8 +83,10 @@ def sample_rate(source: AudioSource) -> int:
 
 def _unpack(source: object) -> _Block:
     if not isinstance(source, tuple | list) or len(source) != 2:
-        raise InputError("audio", f"expected a path or (samples, sample rate), not {type(source).__name__}")
-    return checked_rate(source[1]), as_channels(source[0])
+        cause = f"expected a path or (samples, sample rate), not {type(source).__name__}"
+        raise InputError("audio", cause + "; pass timed words as words=" * isinstance(source, list | dict))
+    samples, rate = source[::-1] if isinstance(source[0], Real) else source  # SciPy puts the rate first
+    return checked_rate(rate), as_channels(samples)
 
 
 def _slice(source: object) -> Iterator[_Block]:

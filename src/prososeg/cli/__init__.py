@@ -3,9 +3,11 @@
 import gc
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
+import prososeg
 from prososeg.cli.clips import clips
 from prososeg.cli.compare import compare
 from prososeg.cli.evaluate import evaluate
@@ -18,12 +20,29 @@ from prososeg.cli.train import train
 from prososeg.errors import ProsoSegError
 
 app = typer.Typer(
-    help="Sentences from speech: audio and word timings in, sentences out.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"prososeg {prososeg.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    """Sentences from speech: audio and word timings in, sentences out."""
+
+
 app.command()(segment)
 app.command()(clips)
 app.command()(report)

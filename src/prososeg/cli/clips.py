@@ -28,12 +28,13 @@ def clips(
     punctuate: options.Punctuate = False,
 ) -> None:
     """Cut a recording into a WAV file a sentence, with LJSpeech and Hugging Face manifests."""
-    from prososeg.files import refuse_overwrite
+    from prososeg.files import refuse_overwrite, refuse_pipe
     from prososeg.models import load_model
     from prososeg.outputs import ClipLimits, dataset
     from prososeg.outputs.clips import plan_clips
     from prososeg.segmentation.segmenter import Segmenter
 
+    refuse_pipe(audio)
     limits = ClipLimits(min_seconds, max_seconds, padding)
     for manifest in (dataset.LJSPEECH, dataset.AUDIOFOLDER, dataset.DOUBTFUL):
         refuse_overwrite(output / manifest, reading.files)

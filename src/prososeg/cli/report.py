@@ -20,11 +20,12 @@ def report(
     threshold: options.Threshold = None,
 ) -> None:
     """Write one offline HTML page on which to see and hear the sentences."""
-    from prososeg.files import refuse_overwrite, write_text
+    from prososeg.files import refuse_overwrite, refuse_pipe, write_text
     from prososeg.models import load_model
     from prososeg.outputs.report import to_report
     from prososeg.segmentation.segmenter import Segmenter
 
+    refuse_pipe(audio)
     refuse_overwrite(output, (audio, model, *reading.files))
     is_page = output.suffix.lower() in (".html", ".htm")
     if output.is_file() and not is_page:  # such as the words beside the audio

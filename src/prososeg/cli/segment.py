@@ -82,6 +82,10 @@ def segment(
 
     if not audio and words is None:
         raise ProsoSegError("give a recording, or --words, or both")
+    for source in sources:
+        if source.suffix.lower() in (".json", ".textgrid", ".ctm") and source.is_file():
+            raise InputError(source, "is not audio; pass word timings with --words")
+    output = None if output in ("-", "/dev/stdout") else output
     several = len(sources) > 1 or any(map(names_many, sources))
     to_folder = several or bool(
         sources and output and (output.endswith(("/", "\\")) or Path(output).is_dir())

@@ -11,10 +11,8 @@ from prososeg.audio.silence import Silences
 from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction.evidence.context import REACH, local_sum
 from prososeg.transcript import Interval, Seconds, Transcript, Word
-from prososeg.transcript.repair import ROUNDING, fitted_into
+from prososeg.transcript.repair import OVERRUN, ROUNDING, fitted_into
 
-OVERRUN = 2.0
-"""Seconds after the end of the audio within which a word may still start: recognisers overshoot."""
 _PAUSE = 20  # frames
 _CHANCE_LAGS = np.array([-4, -3, -2, -1.3, 1.3, 2, 3, 4])
 _LAGS = np.arange(-600, 601) / 20

@@ -30,6 +30,9 @@ def load_speech(
 
     The audio is analysed last, so that a fault in another file is reported without the wait.
     """
+    for name, path in (("speakers", speakers), ("transcript", transcript)):
+        if not isinstance(path, str | os.PathLike | None):
+            raise InputError(name, f"expected a file's path, not {type(path).__name__}")
     audio_name = Path(audio).name if isinstance(audio, str | os.PathLike) else None
     try:
         turns = None if speakers is None else read_turns(speakers, audio_name=audio_name)

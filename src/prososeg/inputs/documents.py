@@ -5,11 +5,14 @@ import enum
 import functools
 import json
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from itertools import islice
 from typing import Any
 
+from prososeg.errors import ProsoSegWarning
+from prososeg.inputs.fields import layout_of
 from prososeg.inputs.reading import UnusableError, within_limit
 from prososeg.transcript.repair import MAX_WORDS
 
@@ -72,6 +75,8 @@ def _contents(value: Any) -> Any:
         return dict(value)
     if hasattr(value, "iloc"):
         return _pandas_contents(value.astype(object).where(value.notna(), None))
+    if names := getattr(getattr(value, "dtype", None), "names", None):  # NumPy's records
+        return list(value) if value.ndim else dict(zip(names, value.tolist(), strict=True))
     for name in _EXPORTS:
         if callable(export := getattr(type(value), name, None)):  # Google's is on the class alone
             return export(value)
@@ -96,5 +101,10 @@ def _contents(value: Any) -> Any:
 def _pandas_contents(value: Any) -> Any:
     """A frame's rows, a row's named cells, or else a column's items."""
     if value.ndim == 2:
+        columns = {plain_key(name): name for name in value.columns}
+        texts = layout_of(tuple(columns)).texts
+        if texts and (count := value[[columns[key] for key in texts]].isna().all(axis=1).sum()):
+            advice = 'pandas reads "None", "null" and "NA" as missing, unless keep_default_na=False'
+            warnings.warn(f"words: {count} rows have no text; {advice}", ProsoSegWarning, stacklevel=2)
         return value.to_dict("records")
     return value.to_dict() if value.index.inferred_type == "string" else value.tolist()

@@ -74,6 +74,10 @@ class _Index(msgspec.Struct):
 def load_model(source: StrPath | Model = "default") -> Model:
     """Load "default", "paper" or a model file. A model already loaded is returned as it is."""
     if not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "predict"):
+            raise InputError(
+                "model", f"expected a name, a path or a loaded model, not {type(source).__name__}"
+            )
         return source
     if source in SHIPPED_NAMES:
         return _load_shipped(str(source))

@@ -32,6 +32,10 @@ class WordModel:
     def from_files(cls, read: Callable[[str], bytes]) -> WordModel:
         return cls(*map_on_cores(lambda names: Reader(*map(read, names)), _FILES))
 
+    def __reduce__(self) -> tuple[Callable[..., WordModel], tuple[object]]:
+        """A process pool sends the files, as a network's session cannot be copied."""
+        return WordModel.from_files, (self.files.__getitem__,)
+
     @property
     def files(self) -> dict[str, bytes]:
         return {

@@ -1,5 +1,6 @@
 """Feature tables, a row a word, and contour tables, a row a frame."""
 
+import io
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -61,7 +62,10 @@ def write_frame(frame: pl.DataFrame, path: StrPath) -> None:
     suffix = Path(path).suffix.lower()
     with replacing(path) as temporary, temporary.open("wb") as file:
         if suffix == ".parquet":
-            frame.write_parquet(file)
+            frame.write_parquet(
+                buffer := io.BytesIO()
+            )  # Polars would hide a full disk in an error of its own
+            file.write(buffer.getbuffer())
         else:
             guard_formulas(frame).write_csv(file, separator="\t" if suffix == ".tsv" else ",")
 

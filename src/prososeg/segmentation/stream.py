@@ -14,7 +14,6 @@ from prososeg.audio import FRAME_STEP, Contours, analyse
 from prososeg.errors import ProsoSegError
 from prososeg.extraction import Speech
 from prososeg.extraction.evidence.context import REACH
-from prososeg.extraction.fitting import OVERRUN
 from prososeg.files import StrPath
 from prososeg.inputs import checked_language
 from prososeg.models import Model, load_model
@@ -27,6 +26,7 @@ from prososeg.segmentation.segmenter import check_threshold
 from prososeg.segmentation.sentences import require_positive, sentence_of
 from prososeg.speakers import assign_speakers
 from prososeg.transcript import Seconds, Sentence, Transcript, Word
+from prososeg.transcript.repair import OVERRUN
 
 DEFAULT_WAIT = 2.0
 SURE = 0.9

@@ -12,7 +12,7 @@ from prososeg.audio import Contours
 from prososeg.errors import ProsoSegError, ProsoSegWarning
 from prososeg.speakers.finding import find_speakers
 from prososeg.transcript import Interval, Transcript, Word
-from prososeg.transcript.repair import ROUNDING
+from prososeg.transcript.repair import OVERRUN, ROUNDING
 from prososeg.transcript.text import ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
@@ -38,6 +38,9 @@ def assign_speakers(
         return transcript
     if turns:
         speakers = _from_turns(transcript, turns)
+        if contours and (last := max(turn.end for turn in turns)) > contours.duration + OVERRUN:
+            cause = f"the speaker turns go on to {last:.1f} s but the audio ends at {contours.duration:.1f} s"
+            _doubt_turns(transcript, cause)
     elif any(word.speaker is not None for word in words):
         speakers = _without_flicker(words, _filled(words))
     elif contours is not None:
@@ -73,10 +76,15 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
         overlap = np.minimum(ends[near], turn.end) - np.maximum(starts[near], turn.start)  # or minus the gap
         owners[near][overlap > best[near]] = index
         best[near] = np.maximum(best[near], overlap)
-    if (outside := np.count_nonzero(best < 0)) > len(best) / 2:
-        message = f"{transcript.source}: {outside} of {len(best)} words lie outside the speaker turns given"
-        warnings.warn(f"{message}; are they for this recording?", ProsoSegWarning, stacklevel=3)
+    if (outside := np.count_nonzero(best < 0)) > len(best) / 3:
+        _doubt_turns(transcript, f"{outside} of {len(best)} words lie outside the speaker turns given")
     return [ordered[owner].label for owner in owners.tolist()]
+
+
+def _doubt_turns(transcript: Transcript, cause: str) -> None:
+    warnings.warn(
+        f"{transcript.source}: {cause}; are they for this recording?", ProsoSegWarning, stacklevel=4
+    )
 
 
 def _filled(words: Sequence[Word]) -> list[str]:
@@ -126,4 +134,4 @@ def to_rttm(words: Iterable[Word], recording_name: str) -> str:
 
 
 def _field(name: str) -> str:
-    return "_".join(name.split()) or "<NA>"
+    return "_".join(name.encode(errors="replace").decode().split()) or "<NA>"

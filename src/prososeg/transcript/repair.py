@@ -20,6 +20,7 @@ MAX_HOURS = 48
 TOO_MANY_WORDS = f"has more than {MAX_WORDS:,} words, the limit; split the recording"
 _SHORTEST: Seconds = 0.001  # gives an instant a length without changing any pause
 ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
+OVERRUN: Seconds = 2.0  # how far tools overshoot the end of the audio
 _FASTEST = 3  # times the pace of `likely_length`
 JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
 
