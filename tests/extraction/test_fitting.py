@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from prososeg.audio import analyse, read_blocks
 from prososeg.cli.example import EXAMPLE
 from prososeg.extraction import prepare_speech
 from prososeg.inputs import read_words
+from prososeg.transcript import Interval, Tier
 
 RATE = 16000
 SAMPLES = np.concatenate(list(read_blocks(EXAMPLE / "talk.opus")))
@@ -34,23 +37,40 @@ def test_words_that_fit_keep_their_times(lag):
     assert [word.start for word in result.words] == [word.start for word in later(lag)]
 
 
-@pytest.mark.parametrize(("lag", "said"), [(2, "early"), (-1, "late"), (-12, "late")])
-def test_words_on_another_clock_are_moved(lag, said):
+@pytest.mark.parametrize("lag", [2, -1, -12])
+def test_words_on_another_clock_are_moved(lag):
     samples, words = with_long_pauses(0)
     padded = np.append(np.zeros(max(lag, 0) * RATE), samples)
     given = [(text, start - min(lag, 0), end - min(lag, 0)) for text, start, end in words]
-    with pytest.warns(prososeg.ProsoSegWarning, match=f"s {said} for the audio, and were moved"):
+    with pytest.warns(prososeg.ProsoSegWarning, match="were moved by"):
         result = prososeg.segment((padded, RATE), given)
     assert [word.text for word in result.words] == [text for text, _, _ in words]
     assert [word.start for word in result.words] == pytest.approx([w[1] + lag for w in given], abs=0.11)
 
 
-def test_a_textgrid_on_another_clock_is_refused(tmp_path):
+@pytest.mark.parametrize("bound", ["tiers", "turns"])
+def test_words_with_other_times_beside_them_are_not_moved(bound):
     samples, words = with_long_pauses(0)
-    grid = tmp_path / "talk.TextGrid"
-    grid.write_text(prososeg.render(prososeg.segment(words=words), "textgrid"))
-    with pytest.raises(prososeg.InputError, match=r"talk\.TextGrid: its times are about [\d.]+ s early"):
-        prososeg.segment((np.append(np.zeros(2 * RATE), samples), RATE), grid)
+    given = replace(read_words(words), tiers=(Tier("notes", ()),) * (bound == "tiers"))
+    turns = [Interval("Ann", 0, words[-1][2])] * (bound == "turns")
+    with pytest.warns(prososeg.ProsoSegWarning, match=r"would if moved by \+[12]"):
+        speech = prepare_speech(given, analyse((np.append(np.zeros(2 * RATE), samples), RATE)), turns=turns)
+    assert speech.transcript.starts.tolist() == given.starts.tolist()
+
+
+def test_words_before_an_insert_are_not_moved():
+    samples, words = with_long_pauses(0)
+    edited = np.insert(samples, int(words[30][1] * RATE), SAMPLES[: 5 * RATE])
+    with pytest.warns(prososeg.ProsoSegWarning, match="do not fit the audio's pauses"):
+        result = prososeg.segment((edited, RATE), words)
+    assert [word.start for word in result.words] == [start for _, start, _ in words]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_recognisers_loop_in_a_silence_is_no_misfit():
+    loop = [WORDS[-1]._replace(start=40 + step / 4, end=40.2 + step / 4) for step in range(40)]
+    speech = prepare_speech(read_words([*WORDS, *loop]), analyse((np.pad(SAMPLES, (0, 40 * RATE)), RATE)))
+    assert not speech.edges.unheard.any()
 
 
 def test_another_recordings_audio_is_not_listened_to():

@@ -27,7 +27,7 @@ _ROWS_AT_ONCE = 20_000
 
 @dataclass(frozen=True)
 class Levels:
-    """Each frame's, against that of loud speech."""
+    """Levels a frame, in decibels above that of loud speech."""
 
     sound: Decibels
     steady_noise: Decibels

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
 from prososeg.audio.silence import Silences
-from prososeg.extraction.evidence.context import local_sum, usual
 from prososeg.extraction.fitting import misplaced_words
 from prososeg.extraction.spans import Values
 from prososeg.transcript import Transcript
@@ -22,8 +21,6 @@ REACH = 0.33
 """How far, in seconds, a silence may lie from its boundary; never more than half its own length."""
 LEAST_BEFORE, LEAST_AFTER = 0.3, 0.05
 """How much of a word is usually heard before a pause, and after one."""
-_CLEAR_GAP, _MOST_MISSED = 0.4, 0.45
-"""Given gaps of this many seconds nearly always hold a silence. This share nearby may lack one."""
 _CANDIDATES = np.arange(-2, 3)[:, None]
 
 
@@ -45,17 +42,13 @@ class Edges(NamedTuple):
 def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     """The edges as heard, but as given where the audio would speak against every boundary.
 
-    That is where noise drowns the pauses, other voices fill them, or the times are not this audio's.
+    That is where noise drowns the pauses, or the times are not this audio's.
     """
     given = _given_edges(transcript)
     if silences is None:
         return given
-    is_guessed = has_guessed_ends(transcript)
-    heard = _place_silences(transcript, silences, is_guessed)
-    # A guessed gap may lie a word off its silence.
-    near, gaps = local_sum(heard.pauses, is_guessed, is_guessed), transcript.gaps
-    unheard = usual(near < gaps / 3, gaps > _CLEAR_GAP, 0.0, 2, 60) > _MOST_MISSED
-    unheard |= misplaced_words(transcript, silences)
+    heard = _place_silences(transcript, silences)
+    unheard = misplaced_words(transcript, silences)
     unheard |= silences.levels.drowned.take((transcript.ends / FRAME_STEP).astype(int), mode="clip")
     if not unheard.any():
         return heard
@@ -72,13 +65,13 @@ def _given_edges(transcript: Transcript) -> Edges:
     return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(gaps), np.bool_))
 
 
-def _place_silences(transcript: Transcript, silences: Silences, is_guessed: bool) -> Edges:
+def _place_silences(transcript: Transcript, silences: Silences) -> Edges:
     """Give each silence to a boundary: a near one, with a gap that covers it, and words left to hear."""
     starts, ends, count = transcript.starts, transcript.ends, len(transcript.words)
     begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
     lengths = finishes - begins
     # A guessed end says nothing of where the word stops, nor of which side of it a silence lies on.
-    latest = np.append(starts[1:], ends[-1]) if is_guessed else ends
+    latest = np.append(starts[1:], ends[-1]) if has_guessed_ends(transcript) else ends
     # Boundary b comes before word b: 0 precedes the first word and `count` follows the last.
     lefts, rights = np.append(-np.inf, latest), np.append(starts, ends[-1])
     nearest = np.searchsorted(rights, (begins + finishes) / 2)

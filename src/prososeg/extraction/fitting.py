@@ -20,32 +20,43 @@ _LEAST_LAG = 0.25  # the pauses are found without help this far off
 _WORDS_TRIED = 1500
 
 
-def fit_to_audio(transcript: Transcript, contours: Contours) -> Transcript:
-    """Return the words on the audio's clock. Refuse or warn where they seem to be another recording's."""
+def fit_to_audio(transcript: Transcript, contours: Contours, *, may_move: bool = True) -> Transcript:
+    """Return the words, moved if they are clearly on another clock. Refuse or warn where they do not fit."""
     _refuse_shifted(transcript, contours.duration)
-    silences = contours.silences
-    misplaced = misplaced_words(transcript, silences).mean() if silences else 0
-    is_suspect = misplaced or transcript.starts[-1] > contours.duration + OVERRUN
-    if silences and is_suspect and (lag := _clear_lag(transcript, silences, contours.duration)):
-        transcript, misplaced = _moved(transcript, lag), 0
-    transcript = fitted_into(transcript, contours.duration)
-    if transcript.starts[-1] > contours.duration + OVERRUN:
+    transcript, silences = fitted_into(transcript, contours.duration), contours.silences
+    misplaced = misplaced_words(transcript, silences) if silences else np.zeros(1, np.bool_)
+    overruns = transcript.starts[-1] > contours.duration + OVERRUN
+    lag = (
+        _clear_lag(transcript, silences, contours.duration)
+        if silences and (misplaced.any() or overruns)
+        else 0
+    )
+    # A TextGrid's other tiers would stay behind, and words outside the audio would have no times.
+    is_inside = transcript.ends[0] + lag > 0 and transcript.starts[-1] + lag < contours.duration
+    if lag and may_move and is_inside and not transcript.tiers:
+        _warn(transcript, f"its times were moved by {lag:+g} s to fit the audio")
+        return _moved(transcript, lag)
+    if overruns:
         raise InputError(
             transcript.source,
             f"words go on to {transcript.ends.max():.1f} s but the audio ends at {contours.duration:.1f} s; "
             "it is another recording, or cut short",
         )
-    if silences is None or misplaced > 0.2:
-        cause = "the words do not fit the audio's pauses" if silences else "no voice is heard in the audio"
-        _warn(transcript, f"{cause}; is it the right recording and channel?")
+    if silences is None:
+        _warn(transcript, "no voice is heard in the audio; is it the right recording and channel?")
+    elif lag:
+        _warn(transcript, f"its times do not fit the audio, but would if moved by {lag:+g} s")
+    elif misplaced.mean() > 0.2:
+        cause = f"from about {transcript.starts[misplaced][0]:.0f} s, its times do not fit the audio's pauses"
+        _warn(transcript, f"{cause}; they are rough, or of another recording, cut or channel")
     return transcript
 
 
 def misplaced_words(transcript: Transcript, silences: Silences) -> NDArray[np.bool_]:
-    """The words around which nearly as many lie wholly in a pause as would by chance."""
-    given, *others = _in_pauses(transcript, silences, np.append(0, _CHANCE_LAGS))
-    excess = given - np.mean(others, axis=0) / 2
-    return local_sum(excess, REACH, REACH) > 4
+    """The words around which clearly over half as many lie wholly in a pause as would by chance."""
+    found = _in_pauses(transcript, silences, np.append(0, _CHANCE_LAGS))
+    found[:, 3:] &= ~(found[:, :-3] & found[:, 1:-2] & found[:, 2:-1])  # a recogniser may loop in one silence
+    return local_sum(found[0] - found[1:].mean(axis=0) / 2, REACH, REACH) > 4
 
 
 def _in_pauses(
@@ -60,7 +71,7 @@ def _in_pauses(
 
 
 def _clear_lag(transcript: Transcript, silences: Silences, duration: Seconds) -> Seconds:
-    """The one shift that takes nearly all the words out of the pauses, or else zero."""
+    """The one shift that takes most words out of the pauses, from the first to the last; or else zero."""
     words = slice(None, None, -(-len(transcript.words) // _WORDS_TRIED))
     starts, ends = (times[words] + _LAGS[:, None] for times in (transcript.starts, transcript.ends))
     unheard = _in_pauses(transcript, silences, _LAGS, words) | (ends < 0) | (starts > duration)
@@ -68,15 +79,13 @@ def _clear_lag(transcript: Transcript, silences: Silences, duration: Seconds) ->
     best = counts.argmin()
     rival = counts[np.abs(_LAGS - _LAGS[best]) > 1].min()
     is_clear = rival > 2 * counts[best] + 2 and counts[len(_LAGS) // 2] > 3 * counts[best]
-    return float(_LAGS[best]) if is_clear and abs(_LAGS[best]) >= _LEAST_LAG else 0.0
+    # Where something was inserted or cut out, the words on one side of it fit better as they are.
+    moved, given = _in_pauses(transcript, silences, np.array([_LAGS[best], 0])).astype(int)
+    is_even = max(np.cumsum(moved - given).max(), np.cumsum((moved - given)[::-1]).max()) < 3
+    return float(_LAGS[best]) if is_clear and is_even and abs(_LAGS[best]) >= _LEAST_LAG else 0.0
 
 
 def _moved(transcript: Transcript, lag: Seconds) -> Transcript:
-    cause = f"its times are about {abs(lag):g} s {'early' if lag > 0 else 'late'} for the audio"
-    if transcript.tiers:  # they would have to move too, and are the user's own
-        raise InputError(transcript.source, f'{cause}; in Praat choose "Modify times", "Shift times by"')
-    _warn(transcript, f"{cause}, and were moved to fit it")
-
     def moved[Timed: (Word, Interval)](item: Timed) -> Timed:
         return item._replace(
             start=max(round(item.start + lag, 6), 0.0), end=max(round(item.end + lag, 6), 0.0)

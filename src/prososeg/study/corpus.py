@@ -135,7 +135,7 @@ def load_speech(recording: Recording, reading: Reading, transcript: Transcript |
         _save_contours,
         _load_contours,
     )
-    transcript = fit_to_audio(transcript, contours)
+    transcript = fit_to_audio(transcript, contours, may_move=not turns)
     speakers = cached(
         f"speakers/{digest(audio_key, transcript.words, turns, code_digest(*SPEAKER_CODE))}.json",
         lambda: [word.speaker for word in assign_speakers(transcript, contours, turns=turns).words],
