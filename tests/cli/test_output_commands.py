@@ -54,6 +54,14 @@ def test_a_dash_is_standard_output():
     assert run("segment talk.opus -o -") == run("segment talk.opus")
 
 
+def test_a_folder_does_not_reuse_another_channels_words(tmp_path):
+    (tmp_path / "talk.json").rename("heard.json")
+    run("segment talk.opus --words heard.json --channel 1 --save-words talk.json")
+    result = CliRunner().invoke(app, ["segment", ".", "-o", "out", "--model", "paper"])
+    assert result.exit_code == 1
+    assert "holds the words of channel 1" in result.stderr
+
+
 def test_one_recording_can_go_to_a_folder(tmp_path):
     run("segment talk.opus -o results/")
     assert (tmp_path / "results/talk.sentences.txt").read_text() == run("segment talk.opus")
@@ -66,7 +74,8 @@ def test_one_recording_can_go_to_a_folder(tmp_path):
         ("segment talk.opus -o talk.opus --format txt", "also an input"),
         ("segment talk.opus --format docx", "unknown format"),
         ("segment talk.opus --max-lines 0", "max-lines must be above 0"),
-        ("segment talk.opus talk.json", "with --words"),
+        ("segment talk.opus talk.json", "after --words"),
+        ("segment talk.json", "with --words"),
         ("segment --words talk.json -o new/ --format txt", "is a folder"),
         ("report talk.opus -o -", "not standard output"),
         ("segment .", "-o FOLDER"),

@@ -87,6 +87,13 @@ def test_words_saved_with_other_options_are_not_reused(audio, options, cause):
         resolve_words(audio, **options)
 
 
+def test_the_last_words_keep_their_times_after_an_unspoken_passage(audio):
+    text = "The ferry leaves at (this note was added by the editor and is not read aloud) 6 go"
+    with pytest.warns(ProsoSegWarning, match="were not heard"):
+        words = resolve_words(audio, HEARD, transcript=beside(audio, "t", text)).words
+    assert [word[:3] for word in words[-2:]] == HEARD[-2:]
+
+
 def test_a_chinese_transcript_takes_the_words_that_were_heard(audio):
     timed = resolve_words(
         audio, [("我們", 0, 1), ("用", 1, 2), ("派森", 2, 3)], transcript=beside(audio, "t", "我们用Python。")

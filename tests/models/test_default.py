@@ -207,6 +207,14 @@ def test_the_rate_may_come_before_the_samples():
 
 
 def test_who_asked_stays_with_the_quoted_question():
-    sentences = ['"Why?" Mrs. Lee asked softly.', '"Go!"', "John left.", '"Now?"', 'Ann said, "Yes."']
+    sentences = [
+        '"Why?" Mrs. Lee asked softly.',
+        '"Go!"',
+        "John left.",
+        '"Who?"',
+        "Nobody asked.",
+        '"Now?"',
+        'Ann said, "Yes."',
+    ]
     assert [s.text for s in prososeg.segment(words=timed(" ".join(sentences))).sentences] == sentences
     assert split_sentences(" ".join(sentences)) == sentences

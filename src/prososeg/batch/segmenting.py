@@ -14,6 +14,7 @@ from prososeg.files import StrPath
 from prososeg.inputs import OnFailure, Recording, checked_language
 from prososeg.inputs.documents import is_json
 from prososeg.inputs.neighbours import timing_files
+from prososeg.inputs.saved import Options, refuse_other_options
 from prososeg.outputs import SubtitleLimits, extension_of, render
 from prososeg.progress import track
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits
@@ -72,6 +73,9 @@ class SegmentJob:
         if recording.audio and beside and not self.reading.get("words"):
             found = timing_files(beside, recording.audio.with_suffix(""), self.reading.get("tiers"))
             recording = replace(recording, words=found[0] if len(found) == 1 else None)
+            if recording.words:
+                channel, model, language = map(self.reading.get, ("channel", "asr_model", "language"))
+                refuse_other_options(recording.words, Options(channel, model), checked_language(language))
         return render(self.segment(recording), self.format, self.subtitles)
 
 

@@ -62,6 +62,7 @@ def segment(
 ) -> None:
     """Split speech into sentences."""
     sources, words = audio or [], reading.words
+    output = None if output in ("-", "/dev/stdout") else output
     if live:
         reads = vars(reading) | {"language": None, "channel": None}
         offline = (output, min_words, max_words, max_seconds, save_speakers, save_words, jobs, scheduler)
@@ -82,10 +83,6 @@ def segment(
 
     if not audio and words is None:
         raise ProsoSegError("give a recording, or --words, or both")
-    for source in sources:
-        if source.suffix.lower() in (".json", ".textgrid", ".ctm") and source.is_file():
-            raise InputError(source, "is not audio; pass word timings with --words")
-    output = None if output in ("-", "/dev/stdout") else output
     several = len(sources) > 1 or any(map(names_many, sources))
     to_folder = several or bool(
         sources and output and (output.endswith(("/", "\\")) or Path(output).is_dir())
@@ -103,7 +100,7 @@ def segment(
         _segment_one(sources[0] if sources else None, output, job, save_speakers, scheduler)
         return
     if output is None:
-        raise ProsoSegError("with several recordings, give a folder for the results: -o FOLDER")
+        raise ProsoSegError("several recordings need -o FOLDER; word timings go after --words")
     if save_speakers or save_words or (several and reading.transcript):
         raise ProsoSegError(
             "--transcript, --save-words and --save-speakers are for one recording and one result"

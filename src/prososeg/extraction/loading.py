@@ -10,6 +10,7 @@ from prososeg.errors import InputError
 from prososeg.extraction.speech import Speech, prepare_speech
 from prososeg.files import StrPath
 from prososeg.inputs import read_turns, resolve_words
+from prososeg.inputs.neighbours import TIMING_SUFFIXES
 
 
 def load_speech(
@@ -34,6 +35,8 @@ def load_speech(
         if not isinstance(path, str | os.PathLike | None):
             raise InputError(name, f"expected a file's path, not {type(path).__name__}")
     audio_name = Path(audio).name if isinstance(audio, str | os.PathLike) else None
+    if audio_name and Path(audio_name).suffix.lower() in TIMING_SUFFIXES:
+        raise InputError(audio, "is not audio; pass word timings with --words")
     try:
         turns = None if speakers is None else read_turns(speakers, audio_name=audio_name)
         timed = resolve_words(

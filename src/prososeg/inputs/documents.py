@@ -75,7 +75,8 @@ def _contents(value: Any) -> Any:
         return dict(value)
     if hasattr(value, "iloc"):
         return _pandas_contents(value.astype(object).where(value.notna(), None))
-    if names := getattr(getattr(value, "dtype", None), "names", None):  # NumPy's records
+    names = getattr(getattr(value, "dtype", None), "names", None)
+    if names and layout_of(tuple(map(plain_key, names))).texts:  # NumPy's records
         return list(value) if value.ndim else dict(zip(names, value.tolist(), strict=True))
     for name in _EXPORTS:
         if callable(export := getattr(type(value), name, None)):  # Google's is on the class alone
@@ -104,7 +105,7 @@ def _pandas_contents(value: Any) -> Any:
         columns = {plain_key(name): name for name in value.columns}
         texts = layout_of(tuple(columns)).texts
         if texts and (count := value[[columns[key] for key in texts]].isna().all(axis=1).sum()):
-            advice = 'pandas reads "None", "null" and "NA" as missing, unless keep_default_na=False'
+            advice = 'if they are not pauses, pandas may have lost a "None": use keep_default_na=False'
             warnings.warn(f"words: {count} rows have no text; {advice}", ProsoSegWarning, stacklevel=2)
         return value.to_dict("records")
     return value.to_dict() if value.index.inferred_type == "string" else value.tolist()

@@ -27,7 +27,7 @@ AUDIO_SUFFIXES = frozenset(
         ".wmv",
     }
 )
-_TIMING_SUFFIXES = frozenset(
+TIMING_SUFFIXES = frozenset(
     {".textgrid", ".json", ".jsonl", ".json3", ".ctm", ".rttm", ".vtt", ".csv", ".tsv"}
 )
 _QUALIFIER = re.compile(r"\.(?:[A-Za-z_-]+|mp[234]|m4[abv])")  # not "part2", which is another recording
@@ -64,7 +64,7 @@ def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Pat
 
     A lone candidate is returned unread, so that whoever reads it reports what is wrong with it.
     """
-    candidates = [path for path in files if path.suffix.lower() in _TIMING_SUFFIXES and not is_output(path)]
+    candidates = [path for path in files if path.suffix.lower() in TIMING_SUFFIXES and not is_output(path)]
     exact = [path for path in candidates if _stem(path) == stem]
     likely = [path for path in exact if path.suffix.lower() not in (".rttm", ".vtt", ".csv", ".tsv")]
     if len(candidates) == 1 and likely:

@@ -54,7 +54,7 @@ def resolve_words(
             raise InputError(audio, "cannot be read (No such file or directory)")
         words = beside = timing_file_beside(path, tiers)
         if beside:
-            refuse_other_options(beside, Options(channel, model))
+            refuse_other_options(beside, Options(channel, model), code)
     text = None if transcript is None else "\n".join(read_reference(transcript))
 
     def heard() -> Transcript:

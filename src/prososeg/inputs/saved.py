@@ -13,7 +13,7 @@ _NAMES = ("word", "start", "end", "speaker", "probability")
 
 
 class Options(msgspec.Struct):
-    """Those on which the recognised words depend."""
+    """Besides the language, those on which the words depend. Words that were given have no model."""
 
     channel: int | None
     asr_model: str | None
@@ -21,6 +21,7 @@ class Options(msgspec.Struct):
 
 class _Saved(msgspec.Struct):
     saved_with: Options
+    language: str | None = None
 
 
 def to_json(transcript: Transcript, options: Options) -> str:
@@ -39,20 +40,23 @@ def to_json(transcript: Transcript, options: Options) -> str:
     return json.dumps(document, ensure_ascii=False) + "\n"
 
 
-def refuse_other_options(path: Path, wanted: Options) -> None:
-    """Raise if `path` holds words that were saved for another channel, or by another model than is named."""
+def refuse_other_options(path: Path, wanted: Options, language: str | None) -> None:
+    """Raise if `path` holds words that were saved for another channel, model or language."""
     try:
-        saved = msgspec.json.decode(path.read_bytes(), type=_Saved).saved_with
+        document = msgspec.json.decode(path.read_bytes(), type=_Saved)
     except OSError, ValueError, RecursionError:  # another tool's file, or a fault that reading will report
         return
+    saved = document.saved_with
     if saved.channel != wanted.channel:
         cause = (
             f"holds the words of channel {saved.channel}"
             if saved.channel
             else "holds all the channels' words"
         )
-    elif wanted.asr_model not in (None, saved.asr_model):
+    elif wanted.asr_model and Path(wanted.asr_model).name != Path(saved.asr_model or "").name:
         cause = f"was not recognised with --asr-model {wanted.asr_model}"
+    elif saved.asr_model and language not in (None, document.language):
+        cause = f"was not recognised as the language {language!r}"
     else:
         return
     raise InputError(path, f"{cause}; move it away to recognise the speech again, or name it with --words")

@@ -37,9 +37,9 @@ _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_i]|\d\d?")
 _QUOTING = re.compile("と(?!ても|ころ|にかく)|っ")  # the Japanese particles that follow a quotation
 _REPORTED = re.compile(  # "Why?" Mrs. Lee asked softly.
-    r"[?!][\"”’'] (?:[A-Z][\w.]* ){1,3}(?:added|answered|asked|called|cried|demanded|exclaimed|gasped"
-    r"|inquired|muttered|repeated|replied|said|screamed|shouted|whispered|wondered|yelled)"
-    r"(?: \w+ly)?(?:[.;]|, [a-z])"
+    r"[?!][\"”’'] (?!(?:No|Nobody|None|Some\w*|Every\w*|Then|And|But|So) )(?:[A-Z][\w.]* ){1,3}"
+    r"(?:asked|cried|demanded|exclaimed|gasped|inquired|muttered|said|screamed|shouted|whispered|yelled)"
+    r"(?: \w+ly)?(?:[.;]|, \w+ing\b)"
 )
 _GREEK_QUESTION = re.compile(f"{GREEK_QUESTION}$")
 

@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -74,27 +74,32 @@ def _by_token(word: Word) -> list[Word]:
 
 def _matches(tokens: list[str], heard: list[str]) -> list[Run]:
     """The runs that are no chance, then an empty one at the end."""
-    runs = [(0, 0, 0), *((run.a, run.b, run.size) for run in align(tokens, heard).as_matching_blocks())]
-    extra = [abs((b[0] - a[0]) - (b[1] - a[1])) for a, b in pairwise(runs)]
+    *found, last = ((run.a, run.b, run.size) for run in align(tokens, heard).as_matching_blocks())
+    runs = [(0, 0, 0), *_closed_up(found, tokens, heard), last]
+    extra = [(b[0] - a[0]) - (b[1] - a[1]) for a, b in pairwise(runs)]
     stranded = [count >= 2 or index in (0, len(extra) - 1) for index, count in enumerate(extra)]
     trusted = [
         run
         for index, run in enumerate(runs[1:-1])
         if run[2] > 2 or not all(stranded[index : index + 2]) or sum(extra[index : index + 2]) < _STRAY
     ] or runs[1:-1]
-    return [*_grown(trusted, tokens, heard), runs[-1]]
+    return [*trusted, runs[-1]]
 
 
-def _grown(runs: list[Run], tokens: list[str], heard: list[str]) -> Iterator[Run]:
-    """Lengthen each run over the equal tokens beside it, which an alignment may have matched elsewhere."""
-    used = timed = 0
-    for (first, start, size), following in pairwise([*runs, (len(heard), len(tokens), 0)]):
-        while first > used and start > timed and heard[first - 1] == tokens[start - 1]:
-            first, start, size = first - 1, start - 1, size + 1
-        used, timed = first + size, start + size
-        while used < following[0] and timed < following[1] and heard[used] == tokens[timed]:
-            used, timed = used + 1, timed + 1
-        yield first, start, used - first
+def _closed_up(runs: list[Run], tokens: list[str], heard: list[str]) -> list[Run]:
+    """Move each run in line with a longer neighbour if it matches there too: an alignment may pick either."""
+    runs, weights = list(runs), [size for _, _, size in runs]
+    for index, other in [*pairwise(range(len(runs) - 1, -1, -1)), *pairwise(range(len(runs)))]:
+        first, start, size = runs[other]
+        place = first + runs[index][1] - runs[index][0]
+        is_closer = place > start if other < index else place < start
+        if (
+            is_closer
+            and weights[index] > size
+            and tokens[place : place + size] == heard[first : first + size]
+        ):
+            runs[other], weights[other] = (first, place, size), weights[index]
+    return runs
 
 
 def _shared_out(tokens: list[str], sounds: list[Word]) -> Sequence[Word | None]:
