@@ -58,6 +58,13 @@ def test_words_with_other_times_beside_them_are_not_moved(bound):
     assert speech.transcript.starts.tolist() == given.starts.tolist()
 
 
+def test_words_that_overrun_and_cannot_move_are_refused_with_the_shift():
+    samples, words = with_long_pauses(0)
+    late = read_words([(text, start + 12, end + 12) for text, start, end in words])
+    with pytest.raises(prososeg.InputError, match=r"would fit it if moved by -1[12]"):
+        prepare_speech(late, analyse((samples, RATE)), turns=[Interval("Ann", 0, 9)])
+
+
 def test_words_before_an_insert_are_not_moved():
     samples, words = with_long_pauses(0)
     edited = np.insert(samples, int(words[30][1] * RATE), SAMPLES[: 5 * RATE])

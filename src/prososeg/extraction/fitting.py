@@ -26,11 +26,8 @@ def fit_to_audio(transcript: Transcript, contours: Contours, *, may_move: bool =
     transcript, silences = fitted_into(transcript, contours.duration), contours.silences
     misplaced = misplaced_words(transcript, silences) if silences else np.zeros(1, np.bool_)
     overruns = transcript.starts[-1] > contours.duration + OVERRUN
-    lag = (
-        _clear_lag(transcript, silences, contours.duration)
-        if silences and (misplaced.any() or overruns)
-        else 0
-    )
+    is_suspect = misplaced.any() or overruns
+    lag = _clear_lag(transcript, silences, contours.duration) if silences and is_suspect else 0
     # A TextGrid's other tiers would stay behind, and words outside the audio would have no times.
     is_inside = transcript.ends[0] + lag > 0 and transcript.starts[-1] + lag < contours.duration
     if lag and may_move and is_inside and not transcript.tiers:
@@ -40,7 +37,11 @@ def fit_to_audio(transcript: Transcript, contours: Contours, *, may_move: bool =
         raise InputError(
             transcript.source,
             f"words go on to {transcript.ends.max():.1f} s but the audio ends at {contours.duration:.1f} s; "
-            "it is another recording, or cut short",
+            + (
+                f"they would fit it if moved by {lag:+g} s"
+                if lag
+                else "it is another recording, or cut short"
+            ),
         )
     if silences is None:
         _warn(transcript, "no voice is heard in the audio; is it the right recording and channel?")
