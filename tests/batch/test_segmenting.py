@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 
+import pytest
 from scripted import run_prososeg
 
 from prososeg.batch.segmenting import SegmentJob, segment_many
@@ -71,6 +72,7 @@ def test_a_bad_setting_stops_the_run_with_one_line(archive, tmp_path):
     assert re.fullmatch(r"prososeg: .*absent\.model: no such model.*\n", run.stderr)
 
 
+@pytest.mark.filterwarnings("ignore:.*the speaker turns go on")
 def test_a_changed_file_that_the_job_names_as_text_makes_results_stale(archive, tmp_path):
     folder, turns = archive("talk"), tmp_path / "turns.rttm"
     job = SegmentJob(format="json", model="paper", reading={"speakers": str(turns)})

@@ -12,6 +12,7 @@ WORDS = read_words(EXAMPLE / "talk.json").words
 
 @pytest.mark.parametrize("without_gaps", [False, True])
 @pytest.mark.parametrize("last_word_at_the_end", [False, True])
+@pytest.mark.filterwarnings("ignore:.*words were not heard")
 def test_last_words_that_the_recogniser_missed_are_fitted_into_the_audio(last_word_at_the_end, without_gaps):
     heard, duration = list(WORDS[:-22]), load_speech(AUDIO, WORDS).contours.duration
     if last_word_at_the_end:
@@ -25,6 +26,7 @@ def test_last_words_that_the_recogniser_missed_are_fitted_into_the_audio(last_wo
     assert (speech.transcript.ends[:-1] <= speech.transcript.starts[1:]).all()
 
 
+@pytest.mark.filterwarnings("ignore:.*words were not heard")
 def test_a_text_that_goes_on_after_the_audio_is_refused(tmp_path):
     longer = tmp_path / "longer.txt"
     longer.write_text(TEXT.read_text() + "And here is much more that nobody said. " * 3)

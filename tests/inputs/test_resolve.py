@@ -146,8 +146,10 @@ def test_audio_alone_is_recognised_and_saved_for_next_time(audio, asr_model):
     heard = resolve_words(audio, asr_model=asr_model, save_words=audio.with_suffix(".json"))
     assert heard.language == "en"
     assert shared_share(read_words(EXAMPLE / "talk.TextGrid").texts, heard.texts) > 0.85
-    again = resolve_words(audio, asr_model="not needed", save_words=audio.with_suffix(".json"))
-    assert again.words == heard.words
+    again = resolve_words(audio, asr_model=asr_model, save_words=audio.with_suffix(".json"))
+    assert (again.words, again.source) == (heard.words, str(audio.with_suffix(".json")))
+    with pytest.raises(InputError, match="language 'de'"):
+        resolve_words(audio, language="de")
 
 
 def test_audio_and_a_transcript_need_no_aligner(audio, asr_model):
