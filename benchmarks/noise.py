@@ -14,6 +14,7 @@ from prososeg.extraction import prepare_speech
 from prososeg.inputs import read_manifest
 from prososeg.metrics import estimate, paired_difference
 from prososeg.models import load_model
+from recipes.default.conditions import mixed
 
 RATE = 16000
 
@@ -29,11 +30,6 @@ def rumble(times):
 
 def babble(speech):
     return sum(np.roll(speech[::-1], len(speech) * voice // 8) for voice in range(8))
-
-
-def mixed(speech, noise, decibels):
-    noise = np.resize(noise, len(speech))
-    return speech + noise * speech.std() / noise.std() * 10 ** (-decibels / 20)
 
 
 CONDITIONS = {

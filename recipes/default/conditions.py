@@ -86,5 +86,11 @@ def degraded(audio: StrPath, rate: int, noise: float | None = None, seed: int = 
     if noise is not None:
         hiss = np.random.default_rng(seed).standard_normal(len(samples) + 3, np.float32)
         hiss = hiss[3:] + hiss[2:-1] + hiss[1:-2] + hiss[:-3] if seed % 2 else hiss[3:]
-        samples = samples + hiss * np.float32(samples.std() / hiss.std() * 10 ** (-noise / 20))
+        samples = mixed(samples, hiss, noise)
     return analyse((samples, rate))
+
+
+def mixed(samples: np.ndarray, noise: np.ndarray, decibels: float) -> np.ndarray:
+    """Add `noise`, repeated as needed, that many decibels below the samples."""
+    noise = np.resize(noise, len(samples))
+    return samples + noise * (samples.std() / noise.std() * 10 ** (-decibels / 20))

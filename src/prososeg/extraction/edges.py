@@ -44,15 +44,14 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
 
     That is where noise drowns the pauses, or the times are not this audio's.
     """
-    given = _given_edges(transcript)
     if silences is None:
-        return given
+        return _given_edges(transcript)
     heard = _place_silences(transcript, silences)
     unheard = misplaced_words(transcript, silences)
     unheard |= silences.levels.drowned.take((transcript.ends / FRAME_STEP).astype(int), mode="clip")
     if not unheard.any():
         return heard
-    mixed = Edges(*(np.where(unheard, *pair) for pair in zip(given, heard, strict=True)))
+    mixed = Edges(*(np.where(unheard, *pair) for pair in zip(_given_edges(transcript), heard, strict=True)))
     starts = np.maximum.accumulate(mixed.starts)
     return mixed._replace(starts=starts, ends=np.maximum(mixed.ends, starts))
 

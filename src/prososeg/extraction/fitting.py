@@ -1,6 +1,7 @@
 """Whether timed words belong to the audio, and moving those that are on another clock."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,9 @@ _LEAST_LAG = 0.25  # the pauses are found without help this far off
 _WORDS_TRIED = 1500
 
 
-def fit_to_audio(transcript: Transcript, contours: Contours, *, may_move: bool = True) -> Transcript:
+def fit_to_audio(
+    transcript: Transcript, contours: Contours, turns: Sequence[Interval] | None = None
+) -> Transcript:
     """Return the words, moved if they are clearly on another clock. Refuse or warn where they do not fit."""
     _refuse_shifted(transcript, contours.duration)
     transcript, silences = fitted_into(transcript, contours.duration), contours.silences
@@ -28,9 +31,9 @@ def fit_to_audio(transcript: Transcript, contours: Contours, *, may_move: bool =
     overruns = transcript.starts[-1] > contours.duration + OVERRUN
     is_suspect = misplaced.any() or overruns
     lag = _clear_lag(transcript, silences, contours.duration) if silences and is_suspect else 0
-    # A TextGrid's other tiers would stay behind, and words outside the audio would have no times.
+    # Tiers would stay behind, turns may be on either clock, and words outside the audio would have no times.
     is_inside = transcript.ends[0] + lag > 0 and transcript.starts[-1] + lag < contours.duration
-    if lag and may_move and is_inside and not transcript.tiers:
+    if lag and is_inside and not (transcript.tiers or turns):
         _warn(transcript, f"its times were moved by {lag:+g} s to fit the audio")
         return _moved(transcript, lag)
     if overruns:

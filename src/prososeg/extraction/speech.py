@@ -76,5 +76,5 @@ def prepare_speech(
     if not transcript.words:
         raise InputError(transcript.source, "holds no words")
     if contours:
-        transcript = fit_to_audio(transcript, contours, may_move=not turns)  # they may be on either clock
+        transcript = fit_to_audio(transcript, contours, turns)
     return Speech(assign_speakers(transcript, contours, turns=turns, num_speakers=num_speakers), contours)

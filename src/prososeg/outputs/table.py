@@ -62,9 +62,8 @@ def write_frame(frame: pl.DataFrame, path: StrPath) -> None:
     suffix = Path(path).suffix.lower()
     with replacing(path) as temporary, temporary.open("wb") as file:
         if suffix == ".parquet":
-            frame.write_parquet(
-                buffer := io.BytesIO()
-            )  # Polars would hide a full disk in an error of its own
+            buffer = io.BytesIO()  # Polars would hide a full disk in an error of its own
+            frame.write_parquet(buffer)
             file.write(buffer.getbuffer())
         else:
             guard_formulas(frame).write_csv(file, separator="\t" if suffix == ".tsv" else ",")

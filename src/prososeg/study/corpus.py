@@ -135,7 +135,7 @@ def load_speech(recording: Recording, reading: Reading, transcript: Transcript |
         _save_contours,
         _load_contours,
     )
-    transcript = fit_to_audio(transcript, contours, may_move=not turns)
+    transcript = fit_to_audio(transcript, contours, turns)
     speakers = cached(
         f"speakers/{digest(audio_key, transcript.words, turns, code_digest(*SPEAKER_CODE))}.json",
         lambda: [word.speaker for word in assign_speakers(transcript, contours, turns=turns).words],
@@ -166,7 +166,9 @@ def load_transcript(recording: Recording, reading: Reading) -> Transcript:
 
 def _save_contours(contours: Contours, path: Path) -> None:
     with path.open("wb") as file:
-        np.savez(file, **vars(contours))
+        np.savez(
+            file, **{field.name: getattr(contours, field.name) for field in dataclasses.fields(contours)}
+        )
 
 
 def _load_contours(path: Path) -> Contours:
