@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from prososeg.cores import map_on_cores, thread_count
 from prososeg.files import replacing
 from prososeg.models.marks import Cue, Mark
 from recipes.default.encoders import WIDTH, Encoder
@@ -17,6 +18,8 @@ _LEVELS = torch.tensor([0.128, 0.388, 0.657, 0.942, 1.256, 1.618, 2.069, 2.733])
 LEVELS = torch.cat([-_LEVELS.flip(0), _LEVELS])
 """The sixteen values to which a standard normal is rounded with least error (Max 1960)."""
 _SAVE_EVERY = 120  # seconds
+_PART_TOKENS = 1024
+"""A core works alone on this much of a batch. That is faster than sharing each operation among cores."""
 
 
 @dataclass(frozen=True)
@@ -65,26 +68,27 @@ class Muon(torch.optim.Optimizer):
     def __init__(self, matrices: list[nn.Parameter], rate: float) -> None:
         super().__init__(matrices, {"lr": rate})
 
-    @torch.no_grad()
     def step(self) -> None:
-        [group] = self.param_groups
-        for matrix in group["params"]:
-            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-            update = matrix.grad.lerp(momentum.lerp_(matrix.grad, 0.05), 0.95)
-            update /= update.norm().clamp(min=1e-7)
-            wide = update.T if len(update) > update.shape[1] else update
+        list(map_on_cores(self._update, self.param_groups[0]["params"]))
+
+    @torch.no_grad()
+    def _update(self, matrix: nn.Parameter) -> None:
+        momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
+        update = matrix.grad.lerp(momentum.lerp_(matrix.grad, 0.05), 0.95)
+        update /= update.norm().clamp(min=1e-7)
+        wide = update.T if len(update) > update.shape[1] else update
+        with _halved():
             for _ in range(5):
                 gram = wide @ wide.T
                 wide.copy_(3.4445 * wide + (2.0315 * gram @ gram - 4.775 * gram) @ wide)
-            matrix -= group["lr"] * 0.2 * max(matrix.shape) ** 0.5 * update
+        matrix -= self.param_groups[0]["lr"] * 0.2 * max(matrix.shape) ** 0.5 * update
 
 
 def train(network: WordNetwork, windows: Windows, schedule: Schedule, checkpoint: Path) -> WordNetwork:
     """Make one pass over the windows, going on from `checkpoint` if it exists. It uses any GPU."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device).train()
-    # Where the processor has bfloat16, it is over twice as fast. Elsewhere it is far slower.
-    halved = torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
+    torch.set_num_threads(1)
     random = np.random.default_rng(0)
     batches = [
         batch
@@ -102,17 +106,14 @@ def train(network: WordNetwork, windows: Windows, schedule: Schedule, checkpoint
         for part, state in zip([network, *optimisers], states, strict=True):
             part.load_state_dict(state)
     for step in range(first_step, len(batches)):
-        tokens, cues, labels = torch.from_numpy(batches[step]).to(device).long().unbind(1)
-        loss = _loss(halved(network)(tokens, cues).float(), labels)
-        loss.backward()
+        losses.append(_backward(network, torch.from_numpy(batches[step]).to(device).long()))
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for optimiser, rate in zip(optimisers, rates, strict=True):
             optimiser.param_groups[0]["lr"] = rate * min(
                 (step + 1) / schedule.warm_up, 1 - step / len(batches)
             )
-            halved(optimiser.step)()
+            optimiser.step()
             optimiser.zero_grad()
-        losses.append(loss.item())
         if time.monotonic() - saved_at > _SAVE_EVERY or step == len(batches) - 1:
             print(
                 f"{checkpoint.stem}: step {step + 1} of {len(batches)}, loss {np.mean(losses[-200:]):.4f}",
@@ -143,8 +144,29 @@ def _optimisers(network: WordNetwork, schedule: Schedule) -> list[torch.optim.Op
     return [Muon(matrices, schedule.muon_rate), torch.optim.Adam(others, schedule.rate)]
 
 
+def _backward(network: WordNetwork, batch: torch.Tensor) -> float:
+    """Add the gradient of the batch's mean loss, and return that loss."""
+    labelled = (batch[:, 2] != Label.NONE).sum()
+
+    def backward(part: torch.Tensor) -> float:
+        tokens, cues, labels = part.unbind(1)
+        loss = _loss(_halved()(network)(tokens, cues).float(), labels) / labelled
+        loss.backward()
+        return loss.item()
+
+    cores = thread_count()
+    parts = 1 if batch.is_cuda else cores * max(round(batch[:, 0].numel() / _PART_TOKENS / cores), 1)
+    return sum(map_on_cores(backward, batch.chunk(parts)))
+
+
+def _halved() -> torch.autocast:
+    """Where the processor has bfloat16, it is over twice as fast. Elsewhere it is far slower."""
+    return torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
+
+
 def _loss(scores: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
-    """Cross-entropy, where a label may also be `ANY_END` or `NO_END`."""
+    """Summed cross-entropy, where a label may also be `ANY_END` or `NO_END`."""
     marks = scores.log_softmax(-1)
     either = torch.stack([marks[..., : Mark.STOP].logsumexp(-1), marks[..., Mark.STOP :].logsumexp(-1)], -1)
-    return nn.functional.nll_loss(torch.cat([marks, either], -1).mT, labels, ignore_index=Label.NONE)
+    classes = torch.cat([marks, either], -1).mT
+    return nn.functional.nll_loss(classes, labels, ignore_index=Label.NONE, reduction="sum")
