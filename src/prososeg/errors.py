@@ -1,5 +1,8 @@
 """The exceptions and the warning that prososeg raises."""
 
+import os
+import warnings
+
 
 class ProsoSegError(Exception):
     """Anything that a user can put right. The message is one line that names the cause."""
@@ -20,6 +23,12 @@ class InputError(ProsoSegError):
 
 class ProsoSegWarning(UserWarning):
     """An input was usable only after repair, or a setting had no effect."""
+
+
+def warn_about(source: object, cause: str) -> None:
+    """Warn in one line that names the input, as from the line of the user's own program."""
+    package = __file__.rpartition(os.sep)[0] + os.sep
+    warnings.warn(f"{source}: {cause}", ProsoSegWarning, skip_file_prefixes=(package,))
 
 
 def failure_of(source: object, error: Exception) -> InputError:

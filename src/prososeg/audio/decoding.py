@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Real
@@ -23,7 +22,7 @@ from prososeg.audio.samples import (
     checked_rate,
     to_mono,
 )
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.files import StrPath
 
 AudioSource = StrPath | tuple[ArrayLike, int]
@@ -157,8 +156,7 @@ def _frames(container: av.container.InputContainer, path: StrPath) -> Iterator[a
     if damaged and is_empty:
         raise InputError(path, "cannot be decoded as audio (its track is damaged, or in an unknown codec)")
     if damaged:
-        message = f"{path}: damaged or cut short; {damaged} packet(s) of audio could not be decoded"
-        warnings.warn(message, ProsoSegWarning, stacklevel=2)
+        warn_about(path, f"damaged or cut short; {damaged} packet(s) of audio could not be decoded")
 
 
 def _silence_like(frame: av.AudioFrame) -> av.AudioFrame:

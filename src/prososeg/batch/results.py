@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.files import StrPath, write_text
 
 JOURNAL = ".prososeg-journal"
@@ -107,7 +106,7 @@ class ResultFolder:
         if os.path.isfile(path):  # noqa: PTH113 (the method raises for a name that is too long)
             backups = (path.with_name(f"{path.name}.{number}.old") for number in count(1))
             backup = path.rename(next(backup for backup in backups if not backup.exists()))
-            warnings.warn(f"{path}: {reason}; kept as {backup.name}", ProsoSegWarning, stacklevel=2)
+            warn_about(path, f"{reason}; kept as {backup.name}")
 
     def _record(self, entry: _Entry) -> None:
         self._entries[entry.name.casefold()] = entry

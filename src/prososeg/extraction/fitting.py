@@ -1,6 +1,5 @@
 """Whether timed words belong to the audio, and moving those that are on another clock."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP, Contours
 from prososeg.audio.silence import Silences
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.extraction.evidence.context import REACH, local_sum
 from prososeg.transcript import Interval, Seconds, Transcript, Word
 from prososeg.transcript.repair import OVERRUN, ROUNDING, fitted_into
@@ -34,7 +33,7 @@ def fit_to_audio(
     # Tiers would stay behind, turns may be on either clock, and words outside the audio would have no times.
     is_inside = transcript.ends[0] + lag > 0 and transcript.starts[-1] + lag < contours.duration
     if lag and is_inside and not (transcript.tiers or turns):
-        _warn(transcript, f"its times were moved by {lag:+g} s to fit the audio")
+        warn_about(transcript.source, f"its times were moved by {lag:+g} s to fit the audio")
         return _moved(transcript, lag)
     if overruns:
         raise InputError(
@@ -47,12 +46,14 @@ def fit_to_audio(
             ),
         )
     if silences is None:
-        _warn(transcript, "no voice is heard in the audio; is it the right recording and channel?")
+        warn_about(
+            transcript.source, "no voice is heard in the audio; is it the right recording and channel?"
+        )
     elif lag:
-        _warn(transcript, f"its times do not fit the audio, but would if moved by {lag:+g} s")
+        warn_about(transcript.source, f"its times do not fit the audio, but would if moved by {lag:+g} s")
     elif misplaced.mean() > 0.2:
         cause = f"from about {transcript.starts[misplaced][0]:.0f} s, its times do not fit the audio's pauses"
-        _warn(transcript, f"{cause}; they are rough, or of another recording, cut or channel")
+        warn_about(transcript.source, f"{cause}; they are rough, or of another recording, cut or channel")
     return transcript
 
 
@@ -108,7 +109,3 @@ def _refuse_shifted(transcript: Transcript, duration: Seconds) -> None:
                 f"runs from {start:g} to {end:g} s, but its audio starts at 0; "
                 'in Praat choose "Modify times", "Shift times to" and start it at 0',
             )
-
-
-def _warn(transcript: Transcript, cause: str) -> None:
-    warnings.warn(f"{transcript.source}: {cause}", ProsoSegWarning, stacklevel=3)

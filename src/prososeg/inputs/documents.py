@@ -5,13 +5,12 @@ import enum
 import functools
 import json
 import re
-import warnings
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-from prososeg.errors import ProsoSegWarning
+from prososeg.errors import warn_about
 from prososeg.inputs.fields import layout_of
 from prososeg.inputs.reading import UnusableError, within_limit
 from prososeg.transcript.repair import MAX_WORDS
@@ -106,6 +105,6 @@ def _pandas_contents(value: Any) -> Any:
         texts = layout_of(tuple(columns)).texts
         if texts and (count := value[[columns[key] for key in texts]].isna().all(axis=1).sum()):
             advice = 'if they are not pauses, pandas may have lost a "None": use keep_default_na=False'
-            warnings.warn(f"words: {count} rows have no text; {advice}", ProsoSegWarning, stacklevel=2)
+            warn_about("words", f"{count} rows have no text; {advice}")
         return value.to_dict("records")
     return value.to_dict() if value.index.inferred_type == "string" else value.tolist()

@@ -1,13 +1,12 @@
 """Deciding where a recording's words come from."""
 
 import os
-import warnings
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
+from prososeg.errors import InputError, ProsoSegError, warn_about
 from prososeg.files import StrPath, refuse_overwrite, replacing
 from prososeg.inputs.languages import checked_language
 from prososeg.inputs.neighbours import timing_file_beside
@@ -98,11 +97,10 @@ def _with_text(heard: Transcript, text: str, source: str) -> Transcript:
     timed = time_words(texts, heard.words)
     runs = (list(run) for is_unheard, run in groupby(timed, lambda word: word.start is None) if is_unheard)
     if share < _DOUBTFUL:
-        message = f"{source}: only {share:.0%} of its words were recognised, so its times are rough"
-        warnings.warn(message, ProsoSegWarning, stacklevel=2)
+        warn_about(source, f"only {share:.0%} of its words were recognised, so its times are rough")
     elif passages := [run for run in runs if len(run) >= _PASSAGE]:
         first = join_words(word.text for word in passages[0][:5])
-        message = f"{source}: {sum(map(len, passages))} words were not heard, such as {first!r}"
-        warnings.warn(f"{message}; their times are guesses", ProsoSegWarning, stacklevel=2)
+        count = sum(map(len, passages))
+        warn_about(source, f"{count} words were not heard, such as {first!r}; their times are guesses")
     words = repair(spaced_as(text, timed), source, pieces=True, warn=False)
     return replace(heard, words=regrouped(words, heard.words), tiers=(), source=source)

@@ -2,14 +2,13 @@
 
 import dataclasses
 import itertools
-import warnings
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 import numpy as np
 
 from prososeg.audio import Contours
-from prososeg.errors import ProsoSegError, ProsoSegWarning
+from prososeg.errors import ProsoSegError, warn_about
 from prososeg.speakers.finding import find_speakers
 from prososeg.transcript import Interval, Transcript, Word
 from prososeg.transcript.repair import OVERRUN, ROUNDING
@@ -49,12 +48,10 @@ def assign_speakers(
         speakers = [names[number] for number in numbers]
     else:
         if num_speakers and num_speakers > 1:
-            message = f"{transcript.source}: speakers cannot be found without the audio"
-            warnings.warn(message, ProsoSegWarning, stacklevel=2)
+            warn_about(transcript.source, "speakers cannot be found without the audio")
         return transcript
     if num_speakers and (count := len(set(speakers))) != num_speakers:
-        message = f"{transcript.source}: the words have {count} speaker(s), not the {num_speakers} asked for"
-        warnings.warn(message, ProsoSegWarning, stacklevel=2)
+        warn_about(transcript.source, f"the words have {count} speaker(s), not the {num_speakers} asked for")
     labelled = (Word(*word[:3], speaker, *word[4:]) for word, speaker in zip(words, speakers, strict=True))
     return dataclasses.replace(transcript, words=tuple(labelled))
 
@@ -82,9 +79,7 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
 
 
 def _doubt_turns(transcript: Transcript, cause: str) -> None:
-    warnings.warn(
-        f"{transcript.source}: {cause}; are they for this recording?", ProsoSegWarning, stacklevel=4
-    )
+    warn_about(transcript.source, f"{cause}; are they for this recording?")
 
 
 def _filled(words: Sequence[Word]) -> list[str]:

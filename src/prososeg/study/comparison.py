@@ -1,13 +1,12 @@
 """The experiments of the cross-language study (sections 4 and 5 of the paper)."""
 
 import dataclasses
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import iso639
 
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC
 from prososeg.extraction.catalogue import STATISTIC_PAIRS
 from prososeg.metrics import Blocks, Counts
@@ -101,7 +100,7 @@ def study_languages(examples: Examples, steps: int = 7) -> list[LanguageStudy]:
         except InputError as error:
             if not studies and code == languages[-1][0]:
                 raise
-            warnings.warn(f"{examples.source}: left out {code}: {error.cause}", ProsoSegWarning, 2)
+            warn_about(examples.source, f"left out {code}: {error.cause}")
         else:
             studies.append(_study(code, rows, folds, protocol, steps))
     return sorted(studies, key=lambda study: study.name)

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from prososeg.audio import Contours, PitchRange, analyse
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, ProsoSegWarning, warn_about
 from prososeg.extraction import Speech, prepare_speech
 from prososeg.extraction.fitting import fit_to_audio
 from prososeg.files import StrPath
@@ -71,9 +71,7 @@ def choose_recordings(
         if not timed:
             raise InputError(manifest, 'names no file in a "recognised" column')
         if left_out := len(recordings) - len(timed):
-            warnings.warn(
-                f"{manifest}: left out {left_out} recordings with no recognised words", ProsoSegWarning, 2
-            )
+            warn_about(manifest, f"left out {left_out} recordings with no recognised words")
         return timed
     return recordings
 

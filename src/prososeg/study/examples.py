@@ -1,7 +1,6 @@
 """Labelled examples: what training, selection and the comparison work on."""
 
 import dataclasses
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC
 from prososeg.metrics import Counts, count_blocks
 from prososeg.models.ensemble import Column
@@ -121,9 +120,7 @@ class Examples:
 def warn_of_other_splits(left_out: Iterable[str | None], source: object) -> None:
     """A split of another name may be the user's own, or a slip of the keyboard."""
     if others := sorted(name for name in left_out if name and name not in ("train", "dev", "test")):
-        warnings.warn(
-            f"{source}: left out the rows of split {', '.join(map(repr, others))}", ProsoSegWarning, 3
-        )
+        warn_about(source, f"left out the rows of split {', '.join(map(repr, others))}")
 
 
 def _positions(mask: Mask) -> set[int]:

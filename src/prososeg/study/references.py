@@ -1,7 +1,6 @@
 """Reference sentences as people type them, made fit to score and to learn from."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from itertools import compress, pairwise
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.inputs import read_reference
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import align, flatten, reference_boundaries, shared_share
@@ -42,8 +41,7 @@ def reference_for(reference: Path | None, transcript: Transcript) -> list[str]:
         raise InputError(reference, f"{cause}; complete it, or cut the words to match")
     joined = sum(map(_has_inner_stop, sentences))
     if joined > 2 + len(sentences) / 20:
-        message = f"{reference}: is read as a sentence a line, but {joined} lines have a full stop inside"
-        warnings.warn(message, ProsoSegWarning, 2)
+        warn_about(reference, f"is read as a sentence a line, but {joined} lines have a full stop inside")
     return sentences
 
 

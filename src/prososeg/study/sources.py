@@ -1,14 +1,13 @@
 """A manifest or a table, whichever the user names, as examples."""
 
 import dataclasses
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from prososeg.audio import PitchRange
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.extraction import FeatureSettings
 from prososeg.files import refuse_overwrite
 from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code, read_manifest
@@ -85,7 +84,7 @@ class Source:
         if splits:
             warn_of_other_splits({recording.split for recording in self.recordings} - {*splits}, self.path)
         if self.reading.reference_speakers and not any(recording.speakers for recording in chosen):
-            warnings.warn(f"{self.path}: names no file of speakers, so they are found", ProsoSegWarning, 2)
+            warn_about(self.path, "names no file of speakers, so they are found")
         return chosen
 
     def _refuse_leak(self) -> None:

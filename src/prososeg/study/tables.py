@@ -2,13 +2,12 @@
 
 import csv
 import io
-import warnings
 from pathlib import Path
 
 import msgspec
 import polars as pl
 
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.extraction import CATALOGUE, DEFINITIONS_VERSION, LEXICAL, PROSODIC
 from prososeg.inputs.manifest import split_name
 from prososeg.inputs.reading import read_text
@@ -160,8 +159,7 @@ def _recipe(path: Path, notes: list[str] | None) -> Recipe:
     if notes is None:
         return Recipe()
     if not notes:
-        message = f'{path}: the "{RECIPE}" column is empty, so the default feature settings are assumed'
-        warnings.warn(message, ProsoSegWarning, 2)
+        warn_about(path, f'the "{RECIPE}" column is empty, so the default feature settings are assumed')
         return Recipe()
     if len(notes) > 1:
         raise InputError(

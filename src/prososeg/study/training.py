@@ -1,13 +1,12 @@
 """Training a model on a user's corpus: new stumps, or the default model adapted."""
 
 import dataclasses
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.extraction import Speech
 from prososeg.inputs import Recording
 from prososeg.metrics import Counts
@@ -66,10 +65,9 @@ def adapt_model(
 
 def _warn_if_few(dev: Counts, source: object) -> None:
     if dev.boundaries < _FEW_BOUNDARIES:
-        message = (
-            f"{source}: the model is tuned on very few sentence ends ({dev.boundaries}), so is unreliable"
+        warn_about(
+            source, f"the model is tuned on very few sentence ends ({dev.boundaries}), so is unreliable"
         )
-        warnings.warn(message, ProsoSegWarning, 3)
 
 
 def _score_line(name: str, counts: Counts) -> str:

@@ -2,13 +2,12 @@
 
 import bisect
 import math
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
-from prososeg.errors import InputError, ProsoSegWarning
+from prososeg.errors import InputError, warn_about
 from prososeg.transcript.pieces import RawWord, join_pieces, marks_word_starts
 from prososeg.transcript.records import Seconds, Transcript, Word
 from prososeg.transcript.text import INNER_MARKS, ends_sentence, is_unspaced
@@ -41,7 +40,7 @@ def repair(
     words = _separated(_ordered(words, repairs), repairs)
     if warn and repairs.total():
         summary = ", ".join(f"{count} {fault}" for fault, count in repairs.items() if count)
-        warnings.warn(f"{source}: repaired words: {summary}", ProsoSegWarning, stacklevel=2)
+        warn_about(source, f"repaired words: {summary}")
     return tuple(words)
 
 

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError
 
-from prososeg.errors import InputError, ProsoSegError, ProsoSegWarning
+from prososeg.errors import InputError, ProsoSegError, warn_about
 from prososeg.workers.runner import Outcome, Workers, attempt_in_worker
 
 _CONNECT_SECONDS = 10
@@ -27,9 +27,7 @@ class ClusterWorkers(Workers):
         self._address = address
         self._function: object = None
         if not self._client.nthreads():
-            warnings.warn(
-                f"{address}: the scheduler has no workers yet; waiting", ProsoSegWarning, stacklevel=2
-            )
+            warn_about(address, "the scheduler has no workers yet; waiting")
 
     def outcomes[Item, Result](
         self, function: Callable[[Item], Result], items: Sequence[Item]
