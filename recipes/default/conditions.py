@@ -9,7 +9,8 @@ import numpy as np
 from prososeg.audio import Contours, analyse, read_blocks
 from prososeg.files import StrPath
 from prososeg.transcript import Transcript, Word
-from prososeg.transcript.repair import RawWord, repair
+from prososeg.transcript.pieces import RawWord
+from prososeg.transcript.repair import repair
 from prososeg.transcript.text import split_words
 
 _MARKS_AROUND = re.compile(r"^[\W_]+|(?<=\w)[^\w\u064b-\u0652]+$")

@@ -92,3 +92,12 @@ def test_another_recordings_audio_is_not_listened_to():
 def test_a_silent_channel_is_named():
     with pytest.warns(prososeg.ProsoSegWarning, match="no voice is heard"):
         prososeg.segment((np.stack([SAMPLES, SAMPLES * 0]), RATE), WORDS, channel=2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_unspoken_numbers_in_a_text_say_nothing_of_the_clock(tmp_path):
+    samples, words = with_long_pauses(0)
+    lines = (" ".join(word[0] for word in words[first : first + 3]) for first in range(0, len(words), 3))
+    (tmp_path / "text.txt").write_text("".join(f"({n % 9}) {line}\n" for n, line in enumerate(lines)))
+    result = prososeg.segment((samples, RATE), words, transcript=tmp_path / "text.txt")
+    assert result.words[-1].start == pytest.approx(words[-1][1])

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prososeg.errors import InputError, ProsoSegWarning
-from prososeg.transcript.repair import MAX_WORDS, RawWord, join_pieces, repair
+from prososeg.transcript.pieces import RawWord, join_pieces
+from prososeg.transcript.repair import MAX_WORDS, repair
 
 pytestmark = pytest.mark.filterwarnings("error")
 

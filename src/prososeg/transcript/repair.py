@@ -1,6 +1,7 @@
 """The one repair step between every reader and the rest: whole words, all timed, in spoken order."""
 
 import bisect
+import functools
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,11 +9,9 @@ from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
 from prososeg.errors import InputError, warn_about
-from prososeg.transcript.pieces import RawWord, join_pieces, marks_word_starts
+from prososeg.transcript.pieces import RawWord, join_pieces
 from prososeg.transcript.records import Seconds, Transcript, Word
 from prososeg.transcript.text import INNER_MARKS, ends_sentence, is_unspaced
-
-__all__ = ["MAX_HOURS", "MAX_WORDS", "RawWord", "join_pieces", "marks_word_starts", "repair"]
 
 MAX_WORDS = 1_000_000
 MAX_HOURS = 48
@@ -50,6 +49,7 @@ def refuse_too_many(count: int, source: str) -> None:
         raise InputError(source, TOO_MANY_WORDS)
 
 
+@functools.lru_cache(maxsize=1 << 15)
 def likely_length(text: str) -> Seconds:
     """How long a word may take to say, unhurried."""
     return 0.2 + sum(0.25 if c.isdigit() else 0.15 if is_unspaced(c) else 0.07 for c in text if c.isalnum())
@@ -60,14 +60,14 @@ def has_guessed_ends(transcript: Transcript) -> bool:
     before_gaps = [
         word for word, gap in zip(transcript.words, transcript.gaps.tolist(), strict=True) if gap > 0
     ]
-    return sum(map(_has_guessed_length, before_gaps)) > len(before_gaps) / 2
+    return sum(map(has_guessed_length, before_gaps)) > len(before_gaps) / 2
 
 
 def fitted_into(transcript: Transcript, duration: Seconds) -> Transcript:
     """Hurry the last words, if their times were guessed and overrun the audio, as far as speech can be."""
     words, first = transcript.words, len(transcript.words)
     while (
-        first > 1 and _has_guessed_length(words[first - 1]) and words[first - 1].start == words[first - 2].end
+        first > 1 and has_guessed_length(words[first - 1]) and words[first - 1].start == words[first - 2].end
     ):
         first -= 1
     if 1 < first < len(words) and abs(duration - words[first - 1].start) < ROUNDING:
@@ -86,7 +86,8 @@ def fitted_into(transcript: Transcript, duration: Seconds) -> Transcript:
     return replace(transcript, words=(*words[: first - 1], heard, *hurried))
 
 
-def _has_guessed_length(word: Word) -> bool:
+def has_guessed_length(word: Word) -> bool:
+    """Whether the word came with no end, or no time at all, and had room for its `likely_length`."""
     return abs(word.end - word.start - likely_length(word.text)) < 1e-5
 
 
