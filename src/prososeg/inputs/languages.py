@@ -4,27 +4,12 @@ import re
 
 from prososeg.errors import ProsoSegError
 
-# Each entry is a code and its other spellings: ISO 639-2 and 639-3 codes, and the names Whisper uses.
-_SPELLINGS = """
-af afr afrikaans, am amh amharic, ar ara arb arz arabic, as asm assamese, az aze azerbaijani, ba bak bashkir,
-be bel belarusian, bg bul bulgarian, bn ben bengali, bo bod tibetan, br bre breton, bs bos bosnian,
-ca cat catalan valencian, cs ces cze czech, cy cym welsh, da dan danish, de deu ger german, el ell gre greek,
-en eng english, es spa spanish castilian, et est estonian, eu eus basque, fa fas per persian farsi,
-fi fin finnish, fo fao faroese, fr fra fre french, ga gle irish, gl glg galician, gu guj gujarati,
-ha hau hausa, haw hawaiian, he iw heb hebrew, hi hin hindi, hr hrv croatian, ht hat haitian,
-hu hun hungarian, hy hye armenian, id ind indonesian, is isl icelandic, it ita italian, ja jpn japanese,
-jv jw jav javanese, ka kat georgian, kk kaz kazakh, km khm khmer, kn kan kannada, ko kor korean, la lat latin,
-lb ltz luxembourgish, ln lin lingala, lo lao, lt lit lithuanian, lv lav latvian, mg mlg malagasy,
-mi mri maori, mk mkd macedonian, ml mal malayalam, mn mon mongolian, mr mar marathi, ms msa malay,
-mt mlt maltese, my mya myanmar burmese, ne nep nepali, nl nld dut dutch flemish, nn nno nynorsk,
-no nb nob nor norwegian, oc oci occitan, pa pan punjabi, pl pol polish, ps pus pashto, pt por portuguese,
-ro ron rum romanian, ru rus russian, sa san sanskrit, sd snd sindhi, si sin sinhala, sk slk slovak,
-sl slv slovenian, sn sna shona, so som somali, sq sqi albanian, sr srp serbian, su sun sundanese,
-sv swe swedish, sw swa swahili, ta tam tamil, te tel telugu, tg tgk tajik, th tha thai, tk tuk turkmen,
-tl tgl fil tagalog filipino, tr tur turkish, tt tat tatar, uk ukr ukrainian, ur urd urdu, uz uzb uzbek,
-vi vie vietnamese, yi yid yiddish, yo yor yoruba, yue cantonese, zh zho chi cmn chinese mandarin, zu zul zulu
-"""
-_CODES = {name: entry.split()[0] for entry in _SPELLINGS.split(",") for name in entry.split()}
+# Whisper's names and codes that are not ISO 639's, and varieties that count as their language.
+_ALIASES = {
+    "arb": "ar", "arz": "ar", "cantonese": "yue", "cmn": "zh", "farsi": "fa", "fil": "tl", "filipino": "tl",
+    "greek": "el", "iw": "he", "jw": "jv", "mandarin": "zh", "myanmar": "my", "nb": "no", "nob": "no",
+    "nynorsk": "nn", "occitan": "oc",
+}  # fmt: skip
 
 
 def language_code(name: object) -> str | None:
@@ -32,10 +17,20 @@ def language_code(name: object) -> str | None:
     first = re.match(r"[\s<|]*([a-z]+)(?![^\W_])", name.lower()) if isinstance(name, str) else None
     if first is None or first[1] in ("und", "mul", "unk"):
         return None
-    if len(first[1]) > 3:
-        return _CODES.get(first[1])
     is_prose = re.match(r"\s+[^\W\d_]{3}", first.string[first.end() :])  # "no such language", but not "en US"
-    return None if is_prose or len(first[1]) == 1 else _CODES.get(first[1], first[1])
+    if len(first[1]) == 1 or (is_prose and len(first[1]) <= 3):
+        return None
+    return _ALIASES.get(first[1]) or (first[1] if len(first[1]) == 2 else _iso_code(first[1]))
+
+
+def _iso_code(spelling: str) -> str | None:
+    """The shortest code of a name or a three-letter code. A code that is not listed stands as it is."""
+    import iso639  # slow to import
+
+    form = spelling if len(spelling) == 3 else spelling.title()
+    if iso639.is_language(form):
+        return iso639.Lang(form).pt1 or iso639.Lang(form).pt3 or None
+    return spelling if len(spelling) == 3 else None
 
 
 def checked_language(name: str | None) -> str | None:
