@@ -38,10 +38,9 @@ def file_digest(path: StrPath | None) -> str | None:
 
 
 @functools.cache
-def code_digest(*patterns: str, without: str = "") -> str:
-    """A key for the package's source files that match these glob patterns, but for one file's name."""
-    paths = [path for pattern in patterns for path in sorted(_PACKAGE.glob(pattern))]
-    return digest(*(file_digest(path) for path in paths if path.name != without))
+def code_digest() -> str:
+    """A key for the package's source, and the weights that find speakers."""
+    return digest(*map(file_digest, sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.npz")])))
 
 
 def cached[T](

@@ -17,13 +17,7 @@ from prososeg.errors import InputError, ProsoSegWarning, warn_about
 from prososeg.extraction import Speech, prepare_speech
 from prososeg.extraction.fitting import fit_to_audio
 from prososeg.files import StrPath
-from prososeg.inputs import (
-    Recording,
-    checked_language,
-    language_code,
-    read_turns,
-    resolve_words,
-)
+from prososeg.inputs import Recording, checked_language, language_code, read_turns, resolve_words
 from prososeg.inputs.neighbours import timing_file_beside
 from prososeg.progress import track
 from prososeg.speakers import assign_speakers
@@ -35,8 +29,6 @@ from prososeg.workers import open_workers
 Timings = Literal["words", "recognised"]
 
 _WARNINGS_SHOWN = 3
-AUDIO_CODE = ("audio/*.py",)
-SPEAKER_CODE = ("speakers/*.py",)
 
 
 @dataclass(frozen=True)
@@ -125,8 +117,7 @@ def load_speech(recording: Recording, reading: Reading, transcript: Transcript |
     if recording.audio is None:
         return prepare_speech(transcript, None, turns=turns)
 
-    audio_code = code_digest(*AUDIO_CODE, without="stylisation.py")  # which comes after the contours
-    audio_key = digest(file_digest(recording.audio), reading.pitch_range, audio_code)
+    audio_key = digest(file_digest(recording.audio), reading.pitch_range, code_digest())
     contours = cached(
         f"contours/{audio_key}.npz",
         functools.partial(analyse, recording.audio, pitch_range=reading.pitch_range),
@@ -135,7 +126,7 @@ def load_speech(recording: Recording, reading: Reading, transcript: Transcript |
     )
     transcript = fit_to_audio(transcript, contours, turns)
     speakers = cached(
-        f"speakers/{digest(audio_key, transcript.words, turns, code_digest(*SPEAKER_CODE))}.json",
+        f"speakers/{digest(audio_key, transcript.words, turns)}.json",
         lambda: [word.speaker for word in assign_speakers(transcript, contours, turns=turns).words],
         save=lambda speakers, path: path.write_bytes(msgspec.json.encode(speakers)),
         load=lambda path: msgspec.json.decode(path.read_bytes(), type=list[str | None]),

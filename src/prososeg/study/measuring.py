@@ -28,16 +28,6 @@ from prososeg.workers import Workers, open_workers
 
 Table = tuple[pl.DataFrame, Recipe]
 
-_TABLE_CODE = (
-    *corpus.AUDIO_CODE,
-    *corpus.SPEAKER_CODE,
-    "transcript/*.py",
-    "inputs/**/*.py",
-    "extraction/**/*.py",
-    "study/corpus.py",
-    "study/measuring.py",
-)
-
 
 def corpus_table(
     recordings: Sequence[Recording],
@@ -57,7 +47,7 @@ def corpus_table(
         run.recordings = {number: recording for number, (recording, _) in located.items()}
         contents = [(_origin(recording), digests) for recording, digests in located.values()]
         return cached(
-            f"tables/{digest(contents, reading, settings, code_digest(*_TABLE_CODE))}.parquet",
+            f"tables/{digest(contents, reading, settings, code_digest())}.parquet",
             lambda: _measure(run, workers or threads, reading, settings),
             _save,
             _load,

@@ -47,17 +47,9 @@ class Search:
         mapper: Mapper = map_on_cores,
     ) -> Search:
         arrays = [array for part in (fold.train, fold.dev) for array in (part.labels, *part.columns.values())]
-        code = code_digest(
-            "models/b*ing.py",
-            "models/ensemble.py",
-            "models/tuning.py",
-            "odds.py",
-            "study/learner.py",
-            "study/search.py",
-        )
         return cls(
             Learner.of(fold, rounds, max_bins),
-            digest(code, list(fold.train.columns), rounds, max_bins, *arrays),
+            digest(code_digest(), list(fold.train.columns), rounds, max_bins, *arrays),
             mapper,
         )
 
