@@ -10,6 +10,7 @@ from pathlib import Path
 from prososeg.errors import InputError
 
 StrPath = str | os.PathLike[str]
+_TEMPORARY = ".prososeg-partial"
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
             yield target
         return
     target = target.resolve()
-    temporary = target.with_name(f".{uuid.uuid4().hex}.partial")
+    temporary = target.with_name(f".{uuid.uuid4().hex}{_TEMPORARY}")
     with _writing(path, temporary, target, *target.parents):
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary.touch()
@@ -49,6 +50,12 @@ def _writing(path: StrPath, *own: Path) -> Iterator[None]:
         if isinstance(error, BrokenPipeError) or (error.filename and Path(error.filename) not in own):
             raise
         raise InputError(path, f"cannot be written ({error.strerror or error})") from error
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files that a killed run left."""
+    for leftover in folder.glob(f".*{_TEMPORARY}"):
+        leftover.unlink(missing_ok=True)
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -69,10 +69,12 @@ def test_what_a_kill_leaves_behind_does_no_harm(reopen, source):
     results.write("a.txt", source("a.wav"), "text")
     with results.path(JOURNAL).open("a") as journal:
         journal.write('\n["b.txt","cut sho')
-    results.path(".0123.partial").touch()
+    results.path(".0123.prososeg-partial").touch()
+    results.path(".notes.partial").touch()
     reopen().write("b.txt", source("b.wav"), "text")
     assert all(reopen().is_current(f"{stem}.txt", source(f"{stem}.wav")) for stem in "ab")
-    assert not results.path(".0123.partial").exists()
+    assert not results.path(".0123.prososeg-partial").exists()
+    assert results.path(".notes.partial").exists()
 
 
 def test_the_fingerprint_follows_settings_and_files(tmp_path):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from prososeg.errors import InputError, warn_about
-from prososeg.files import StrPath, write_text
+from prososeg.files import StrPath, remove_leftovers, write_text
 
 JOURNAL = ".prososeg-journal"
 
@@ -53,8 +53,7 @@ class ResultFolder:
             raise InputError(folder, "is a file; with several inputs, name a folder")
         self._folder.mkdir(parents=True, exist_ok=True)
         self._journal.touch()
-        for leftover in self._folder.glob(".*.partial"):
-            leftover.unlink(missing_ok=True)
+        remove_leftovers(self._folder)
         self._entries: dict[str, _Entry] = {}
         for line in self._journal.read_bytes().splitlines():
             with suppress(ValueError, msgspec.DecodeError):  # a kill can cut a line short
@@ -103,7 +102,7 @@ class ResultFolder:
     def set_aside(self, name: str, reason: str) -> None:
         """Move a result out of the way, if there is one."""
         path = self.path(name)
-        if os.path.isfile(path):  # noqa: PTH113 (the method raises for a name that is too long)
+        if path.is_file():
             backups = (path.with_name(f"{path.name}.{number}.old") for number in count(1))
             backup = path.rename(next(backup for backup in backups if not backup.exists()))
             warn_about(path, f"{reason}; kept as {backup.name}")
