@@ -69,3 +69,18 @@ def test_a_recognisers_own_text_does_not_overrule_a_corrected_tier(tmp_path, tex
     (tmp_path / "a.sentences.TextGrid").write_text(GRID.format("sentences"))
     (tmp_path / "a.txt").write_text(text)
     assert read_manifest(tmp_path)[0].reference == tmp_path / reference
+
+
+def test_linked_folders_are_followed_once(tmp_path):
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere/a.wav").touch()
+    (tmp_path / "corpus/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/loop").symlink_to(tmp_path / "corpus")
+    assert [recording.id for recording in read_manifest(tmp_path / "corpus")] == ["linked/a"]
+
+
+@pytest.mark.parametrize(("name", "code"), [("Xhosa", "xh"), ("wel", "cy"), ("Lao", "lo"), ("ceb", "ceb")])
+def test_a_language_may_have_any_of_its_iso_names(name, code, tmp_path):
+    (tmp_path / "manifest.csv").write_text(f"audio,language\na.wav,{name}\n")
+    assert read_manifest(tmp_path)[0].language == code

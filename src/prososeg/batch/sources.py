@@ -12,7 +12,7 @@ from prososeg.errors import InputError
 from prososeg.files import StrPath
 from prososeg.inputs import AUDIO_SUFFIXES, OnFailure, Recording, read_manifest
 from prososeg.inputs.manifest import recordings_of_files
-from prososeg.inputs.neighbours import by_recording, is_output, visible_files
+from prososeg.inputs.neighbours import by_recording, files_under, is_output, visible_files
 
 _MANIFEST_SUFFIXES = (".csv", ".tsv")
 
@@ -85,7 +85,8 @@ def _named_after(audio: Sequence[Path | None]) -> Iterator[list[Path]]:
 def _recordings_of(source: Path, failures: list[InputError]) -> Iterator[Recording]:
     if source.is_dir() or _is_pattern(source):
         matches = [source] if source.is_dir() else _matches(source)
-        paths = [path for match in matches for path in _audio_under(match, failures)]
+        listed = (files_under(match, failures.append) if match.is_dir() else [match] for match in matches)
+        paths = [path for files in listed for path in files if _is_audio(path)]
         if not paths:
             raise InputError(source, "holds no audio files" if source.is_dir() else "matches no audio files")
         yield from (Recording(path.stem, path) for path in paths)
@@ -93,26 +94,6 @@ def _recordings_of(source: Path, failures: list[InputError]) -> Iterator[Recordi
         yield from (replace(row, words=row.words or row.recognised) for row in read_manifest(source))
     else:
         yield Recording(source.stem, source)
-
-
-def _audio_under(path: Path, failures: list[InputError]) -> Iterator[Path]:
-    """Audio files at any depth. Linked folders are followed, once each; hidden names are passed over."""
-    if not path.is_dir():
-        yield from filter(_is_audio, [path])
-        return
-    seen = set()
-
-    def note(error: OSError) -> None:
-        failures.append(InputError(error.filename, f"cannot be listed ({error.strerror})"))
-
-    for folder, subfolders, names in os.walk(path, onerror=note, followlinks=True):
-        real = Path(folder).resolve()
-        subfolders[:] = (
-            [] if real in seen else sorted(name for name in subfolders if not name.startswith("."))
-        )
-        if real not in seen:
-            yield from filter(_is_audio, (Path(folder, name) for name in sorted(names)))
-        seen.add(real)
 
 
 def _is_audio(path: Path) -> bool:

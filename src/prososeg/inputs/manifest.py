@@ -13,6 +13,7 @@ from prososeg.inputs.languages import language_code
 from prososeg.inputs.neighbours import (
     AUDIO_SUFFIXES,
     by_recording,
+    files_under,
     is_output,
     only,
     timing_files,
@@ -67,6 +68,10 @@ OnFailure = Callable[[InputError], object]
 """What is told of a recording that cannot be used, so that the rest can go on."""
 
 
+def _stop(error: InputError) -> None:
+    raise error
+
+
 def read_manifest(path_or_folder: StrPath, on_failure: OnFailure | None = None) -> list[Recording]:
     """Read a CSV manifest, a folder's own manifest, or else the same-stem files under a folder.
 
@@ -75,7 +80,7 @@ def read_manifest(path_or_folder: StrPath, on_failure: OnFailure | None = None) 
     """
     path = manifest_of(Path(path_or_folder))
     with naming(path):
-        recordings = _read_folder(path, on_failure) if path.is_dir() else _read_table(path)
+        recordings = _read_folder(path, on_failure or _stop) if path.is_dir() else _read_table(path)
     if not recordings:
         raise InputError(path, "has no recordings")
     return recordings
@@ -140,28 +145,19 @@ def _located(cell: str, folder: Path) -> Path:
     return folder / cell.replace("\\", "/")  # a manifest made on Windows
 
 
-def _read_folder(folder: Path, on_failure: OnFailure | None) -> list[Recording]:
-    paths = (
-        path
-        for path in folder.rglob("*")
-        if not any(p.startswith(".") for p in path.relative_to(folder).parts)
-    )
-    groups = by_recording(visible_files(paths))
+def _read_folder(folder: Path, on_failure: OnFailure) -> list[Recording]:
+    groups = by_recording(visible_files(files_under(folder, on_failure)))
     named = {stem.relative_to(folder).as_posix(): (stem, files) for stem, files in groups.items()}
     return recordings_of_files(named, on_failure)
 
 
-def recordings_of_files(
-    groups: dict[str, tuple[Path, list[Path]]], on_failure: OnFailure | None = None
-) -> list[Recording]:
+def recordings_of_files(groups: dict[str, tuple[Path, list[Path]]], on_failure: OnFailure) -> list[Recording]:
     """Tell which file is which. `groups` holds, by id, a recording's stem and the files named after it."""
     recordings = []
     for name, (stem, files) in groups.items():
         try:
             recordings.append(_recording_of(name, stem, files))
         except InputError as error:
-            if on_failure is None:
-                raise
             on_failure(error)
     return [recording for recording in recordings if recording.audio or recording.words]
 

@@ -2,31 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from prososeg.errors import InputError
 from prososeg.inputs.reading import read_text
 from prososeg.inputs.words import Tiers, read_words
 
-AUDIO_SUFFIXES = frozenset(
-    {".wav", ".flac", ".mp3", ".opus", ".ogg", ".oga", ".m4a", ".m4b", ".aac", ".aif", ".aiff", ".au", ".caf"}
-    | {
-        ".sph",
-        ".wma",
-        ".amr",
-        ".mp2",
-        ".mka",
-        ".mp4",
-        ".m4v",
-        ".mkv",
-        ".mov",
-        ".webm",
-        ".avi",
-        ".mpg",
-        ".wmv",
-    }
-)
+AUDIO_SUFFIXES = frozenset({
+    ".wav", ".flac", ".mp3", ".opus", ".ogg", ".oga", ".m4a", ".m4b", ".aac", ".aif", ".aiff", ".au", ".caf",
+    ".sph", ".wma", ".amr", ".mp2", ".mka", ".mp4", ".m4v", ".mkv", ".mov", ".webm", ".avi", ".mpg", ".wmv",
+})  # fmt: skip
 TIMING_SUFFIXES = frozenset(
     {".textgrid", ".json", ".jsonl", ".json3", ".ctm", ".rttm", ".vtt", ".csv", ".tsv"}
 )
@@ -36,6 +22,22 @@ _QUALIFIER = re.compile(r"\.(?:[A-Za-z_-]+|mp[234]|m4[abv])")  # not "part2", wh
 def visible_files(paths: Iterable[Path]) -> list[Path]:
     """The files among `paths`, sorted, without hidden ones such as macOS's `._talk.wav`."""
     return sorted(path for path in paths if not path.name.startswith(".") and path.is_file())
+
+
+def files_under(root: Path, on_failure: Callable[[InputError], object]) -> Iterator[Path]:
+    """The files at any depth. Linked folders are followed, once each; hidden names are passed over."""
+    seen = set()
+
+    def note(error: OSError) -> None:
+        on_failure(InputError(error.filename, f"cannot be listed ({error.strerror})"))
+
+    for folder, subfolders, names in root.walk(on_error=note, follow_symlinks=True):
+        if folder.resolve() in seen:
+            subfolders.clear()
+            continue
+        seen.add(folder.resolve())
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        yield from (folder / name for name in sorted(names) if not name.startswith("."))
 
 
 def by_recording(files: list[Path]) -> dict[Path, list[Path]]:
