@@ -75,7 +75,8 @@ class SegmentJob:
             recording = replace(recording, words=found[0] if len(found) == 1 else None)
             if recording.words:
                 channel, model, language = map(self.reading.get, ("channel", "asr_model", "language"))
-                refuse_other_options(recording.words, Options(channel, model), checked_language(language))
+                code = checked_language(language or recording.language)
+                refuse_other_options(recording.words, Options(channel, model), code)
         return render(self.segment(recording), self.format, self.subtitles)
 
 

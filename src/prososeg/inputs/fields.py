@@ -107,7 +107,7 @@ def label_in(record: Record, keys: Iterable[str]) -> str | None:
         if isinstance(value, dict):
             value = value.get("name") or value.get("id")
         if isinstance(value, str | int | float):
-            label = f"{value:g}" if isinstance(value, float) else str(value).strip()
+            label = str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
             if label.lower() not in _UNKNOWN and label not in ("UU", "Unknown"):
                 return label
     return None

@@ -52,7 +52,7 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
             with naming(f"standard input, line {number}"):
                 words = messages.words(parse_json(line.decode("utf-8-sig", "surrogateescape")))
             for word in words:
-                if (end := max(word.end or 0.0, word.start or 0.0)) > heard_until:
+                if heard_until < (end := max(word.end or 0.0, word.start or 0.0)) < math.inf:
                     heard_until, heard_at = end, time.monotonic()
                 for samples in audio.up_to(heard_until, None):
                     yield from stream.push(samples)

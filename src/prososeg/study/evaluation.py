@@ -9,6 +9,7 @@ from typing import Any
 
 from prososeg.errors import InputError
 from prososeg.inputs import Recording
+from prososeg.inputs.manifest import split_name
 from prososeg.metrics import Blocks, Counts, count_blocks, estimate, paired_difference
 from prososeg.metrics.bootstrap import Measure
 from prososeg.models.ensemble import Classifier, question_for
@@ -35,7 +36,7 @@ def evaluate(source: Source, segmenter: Segmenter, split: str | None = None) -> 
     model = segmenter.model
     if not source.is_table:
         split = split or ("test" if any(recording.split for recording in source.recordings) else ALL)
-        recordings = source.labelled(None if split == ALL else [split])
+        recordings = source.labelled(None if split == ALL else [split_name(split) or split])
         return evaluate_recordings(recordings, segmenter, source.reading)
     if not isinstance(model, StumpModel):
         raise InputError(

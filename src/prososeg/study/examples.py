@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -13,6 +12,8 @@ from numpy.typing import NDArray
 
 from prososeg.errors import InputError, warn_about
 from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC
+from prososeg.inputs.manifest import split_name
+from prososeg.inputs.reading import read_text
 from prososeg.metrics import Counts, count_blocks
 from prososeg.models.ensemble import Column
 from prososeg.models.stumps import Recipe
@@ -89,7 +90,7 @@ class Examples:
     def of_split(self, split: str | None, default: str) -> Examples:
         """The rows of one split, or "all". None is `default`, or all the rows if there are no splits."""
         if split is not None:
-            return self if split == "all" else self.only("split", split or default)
+            return self if split == "all" else self.only("split", split_name(split) or split or default)
         if not (known := self.values("split")):
             return self
         rows = self.for_training() if default == "train" else self.mask("split", default)
@@ -169,8 +170,8 @@ class _Selection(msgspec.Struct):
 
 def _read_selection(path: str) -> list[str]:
     try:
-        features = msgspec.json.decode(Path(path).read_text("utf-8-sig"), type=_Selection).features
-    except (msgspec.DecodeError, UnicodeError) as error:
+        features = msgspec.json.decode(read_text(path), type=_Selection).features
+    except msgspec.DecodeError as error:
         raise InputError(path, f"is not the JSON output of `prososeg select` ({error})") from error
     if not features:
         raise InputError(path, "lists no features")
