@@ -2,30 +2,21 @@
 
 import os
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prososeg.errors import InputError, ProsoSegError, warn_about
+from prososeg.errors import InputError, ProsoSegError
 from prososeg.files import StrPath, refuse_overwrite, replacing
 from prososeg.inputs.languages import checked_language
 from prososeg.inputs.neighbours import timing_file_beside
+from prososeg.inputs.own_text import read_own_text, with_own_text
 from prososeg.inputs.recogniser import DEFAULT_MODEL, recognise
 from prososeg.inputs.saved import Options, refuse_other_options, to_json
-from prososeg.inputs.whisper import spaced_as
-from prososeg.inputs.words import Tiers, read_reference, read_words
+from prososeg.inputs.words import Tiers, read_words
 from prososeg.transcript import Transcript
-from prososeg.transcript.align import flatten, shared_share
-from prososeg.transcript.repair import refuse_too_many, repair
-from prososeg.transcript.text import join_words, split_words
-from prososeg.transcript.timing import regrouped, time_words
 
 if TYPE_CHECKING:
     from prososeg.audio import AudioSource
-
-_ABOVE_CHANCE = 0.15
-_DOUBTFUL = 0.5
-_PASSAGE = 8  # words in a row; a recogniser often misses fewer
 
 
 def resolve_words(
@@ -54,7 +45,7 @@ def resolve_words(
         words = beside = timing_file_beside(path, tiers)
         if beside:
             refuse_other_options(beside, Options(channel, model), code)
-    text = None if transcript is None else "\n".join(read_reference(transcript))
+    text = None if transcript is None else read_own_text(transcript)
 
     def heard() -> Transcript:
         if words is not None:
@@ -76,31 +67,4 @@ def resolve_words(
             found = heard()
             used = Options(channel, (model or DEFAULT_MODEL) if words is None else None)
             temporary.write_bytes(to_json(found, used).encode())
-    return found if text is None else _with_text(found, text, str(transcript))
-
-
-def _with_text(heard: Transcript, text: str, source: str) -> Transcript:
-    """Time the user's own words through those that were heard."""
-    texts = split_words(text)
-    refuse_too_many(len(texts), source)
-    written, spoken = (len(flatten(side)[0]) for side in (texts, heard.texts))
-    if written > 1.5 * spoken + 20 or not spoken:
-        cause = (
-            f"has {written:,} words, but {heard.source} has {spoken:,}; give the text of this recording alone"
-        )
-        raise InputError(source, cause)
-    share = shared_share(texts, heard.texts)
-    if share < _DOUBTFUL and share < shared_share(texts[::-1], heard.texts) + _ABOVE_CHANCE:
-        raise InputError(
-            source, f"shares only {share:.0%} of its words with {heard.source}; is it the right text?"
-        )
-    timed = time_words(texts, heard.words)
-    runs = (list(run) for is_unheard, run in groupby(timed, lambda word: word.start is None) if is_unheard)
-    if share < _DOUBTFUL:
-        warn_about(source, f"only {share:.0%} of its words were recognised, so its times are rough")
-    elif passages := [run for run in runs if len(run) >= _PASSAGE]:
-        first = join_words(word.text for word in passages[0][:5])
-        count = sum(map(len, passages))
-        warn_about(source, f"{count} words were not heard, such as {first!r}; their times are guesses")
-    words = repair(spaced_as(text, timed), source, pieces=True, warn=False)
-    return replace(heard, words=regrouped(words, heard.words), tiers=(), source=source)
+    return found if text is None else with_own_text(found, text, str(transcript))

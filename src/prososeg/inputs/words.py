@@ -91,7 +91,11 @@ def read_turns(path: StrPath, *, audio_name: str | None = None) -> tuple[Interva
 
 def read_reference(path: StrPath) -> list[str]:
     """Read sentences from punctuated text, a sentence a line, or a TextGrid's "sentences" tier."""
-    text = read_text(path)
+    return sentences_in(read_text(path), path)
+
+
+def sentences_in(text: str, path: StrPath) -> list[str]:
+    """As `read_reference`, for the text that was read from `path`."""
     with naming(path):
         if textgrid.is_textgrid(text):
             sentences = textgrid.read_sentence_tier(text)

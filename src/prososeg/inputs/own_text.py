@@ -1,0 +1,61 @@
+"""The user's own text, in place of the words that were heard."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from prososeg.errors import InputError, warn_about
+from prososeg.files import StrPath
+from prososeg.inputs.reading import read_text
+from prososeg.inputs.textgrid import is_textgrid
+from prososeg.inputs.whisper import spaced_as
+from prososeg.inputs.words import sentences_in
+from prososeg.transcript import Transcript
+from prososeg.transcript.align import flatten, shared_share
+from prososeg.transcript.labels import passages_of
+from prososeg.transcript.repair import refuse_too_many, repair
+from prososeg.transcript.text import join_words, split_sentences, split_words
+from prososeg.transcript.timing import regrouped, time_words
+
+_ABOVE_CHANCE = 0.15
+_DOUBTFUL = 0.5
+_PASSAGE = 8  # words in a row; a recogniser often misses fewer
+
+
+def read_own_text(path: StrPath) -> str:
+    """Plain text with its lines as they are, or the sentences of a TextGrid."""
+    text = read_text(path)
+    sentences = sentences_in(text, path)
+    return "\n".join(sentences) if is_textgrid(text) else text
+
+
+def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
+    """Time the user's own words through those that were heard."""
+    refuse_too_many(len(split_words(text)), source)
+    passages = [
+        (speaker, "\n".join(split_sentences(part))) for speaker, part in passages_of(text, heard.texts)
+    ]
+    named = [(word, speaker) for speaker, part in passages for word in split_words(part)]
+    texts = [word for word, _ in named]
+    written, spoken = (len(flatten(side)[0]) for side in (texts, heard.texts))
+    if written > 1.5 * spoken + 20 or not spoken:
+        cause = (
+            f"has {written:,} words, but {heard.source} has {spoken:,}; give the text of this recording alone"
+        )
+        raise InputError(source, cause)
+    share = shared_share(texts, heard.texts)
+    if share < _DOUBTFUL and share < shared_share(texts[::-1], heard.texts) + _ABOVE_CHANCE:
+        raise InputError(
+            source, f"shares only {share:.0%} of its words with {heard.source}; is it the right text?"
+        )
+    timed = time_words(texts, heard.words)
+    if any(speaker for _, speaker in named):
+        timed = [word._replace(speaker=speaker) for word, (_, speaker) in zip(timed, named, strict=True)]
+    runs = (list(run) for is_unheard, run in groupby(timed, lambda word: word.start is None) if is_unheard)
+    if share < _DOUBTFUL:
+        warn_about(source, f"only {share:.0%} of its words were recognised, so its times are rough")
+    elif unheard := [run for run in runs if len(run) >= _PASSAGE]:
+        first = join_words(word.text for word in unheard[0][:5])
+        count = sum(map(len, unheard))
+        warn_about(source, f"{count} words were not heard, such as {first!r}; their times are guesses")
+    words = repair(spaced_as("\n".join(part for _, part in passages), timed), source, pieces=True, warn=False)
+    return replace(heard, words=regrouped(words, heard.words), tiers=(), source=source)

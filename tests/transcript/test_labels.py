@@ -1,0 +1,45 @@
+import pytest
+
+import prososeg
+from prososeg.transcript.labels import passages_of
+
+TURNS = ["What brings you here?", "My chest hurts.", "Since when?", "Since 10:30 on Monday, Ann."]
+HEARD = " ".join(TURNS).lower().split()
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{name}: {text}\n",
+        "[00:00:0{n}] {name}: {text}\r\n",
+        "{name}: [00:00:0{n}] {text}\n",
+        "{name}  0:0{n}\n{text}\n\n",
+        "{name} (00:0{n}):\n{text}\n\n",
+        "[{name}] 10:00:0{n}\n{text}\n\n",
+    ],
+)
+def test_labels_become_speakers(layout, tmp_path):
+    names = ["Dr. Ann Lee", "Speaker 2"] * 2
+    lines = (layout.format(name=names[n], text=text, n=n) for n, text in enumerate(TURNS))
+    (tmp_path / "talk.txt").write_bytes("".join(lines).encode())
+    words = [(word, n, n + 0.5) for n, word in enumerate(HEARD)]
+    result = prososeg.segment(words=words, transcript=tmp_path / "talk.txt")
+    assert [(s.speaker, s.text) for s in result.sentences] == list(zip(names, TURNS, strict=True))
+    assert [word.start for word in result.words] == list(range(len(HEARD)))
+
+
+def test_time_stamps_alone_name_nobody():
+    passages = passages_of("".join(f"0:0{n}\n{text}\n" for n, text in enumerate(TURNS)), HEARD)
+    assert [(speaker, text.strip()) for speaker, text in passages[1:]] == [(None, text) for text in TURNS]
+
+
+@pytest.mark.parametrize("said", [["romeo", "juliet"], ["rodeo", "july"]])
+def test_names_that_are_read_aloud_stay(said):
+    text = "".join(f"{['Romeo', 'Juliet'][n % 2]}: {line}\n" for n, line in enumerate(TURNS)).strip()
+    heard = " ".join(f"{said[n % 2]} {line}" for n, line in enumerate(TURNS)).split()
+    assert passages_of(text, heard) == [(None, text)]
+
+
+def test_headings_that_do_not_recur_stay():
+    text = "\n".join(f"Part {n}: {line}" for n, line in enumerate(TURNS))
+    assert passages_of(text, HEARD) == [(None, text)]
