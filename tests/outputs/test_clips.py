@@ -143,3 +143,9 @@ def test_a_failure_leaves_no_files(tmp_path):
     with pytest.raises(InputError, match="channel"):
         write_dataset(plan(words), save(tmp_path / "talk.wav", sound_of(words)), tmp_path / "set", channel=2)
     assert not [path for path in (tmp_path / "set").rglob("*") if path.is_file()]
+
+
+def test_a_clip_in_which_two_people_talk_is_doubtful():
+    words = words_of("+1 @A a b c // @B d e // +1 f g //")
+    words[2] = words[2]._replace(end=words[3].end)
+    assert ["same time" in reasons([clip]) for clip in plan(words)] == [True, True, False]

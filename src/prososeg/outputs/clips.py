@@ -17,7 +17,7 @@ from prososeg.segmentation.boundaries import break_strengths, sentence_ends, tur
 from prososeg.segmentation.search import Extent, Minimum, best_pieces, firsts_after
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Seconds, Segmentation, Sentence
-from prososeg.transcript.repair import likely_length
+from prososeg.transcript.repair import ROUNDING, likely_length
 
 _SENTENCE_GAIN = 30.0  # with its strength added, so the weakest sentence end is the first to go
 _INNER_CUT_COST = 1.0
@@ -67,6 +67,7 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
     pieces = best_pieces(gains, earliest, Minimum(lengths, max(limits.min_seconds, _SHORTEST_CLIP)))
 
     wordless, unheard = _mismatches(speech, cuts)
+    overlapped = _overlapped(speech)
     clips = []
     for piece in pieces:
         start, end = float(cuts.starts[piece.start]), float(cuts.ends[piece.stop - 1])
@@ -75,6 +76,8 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
             doubts.append(Doubt("whole", "speech or loud noise inside it has no words in the text"))
         if unheard[piece].any():
             doubts.append(Doubt("whole", "some words of its text lie in silence, or have no time to be said"))
+        if overlapped[piece].any():
+            doubts.append(Doubt("whole", "another speaker talks at the same time"))
         for edge, time, before in (("start", start, piece.start - 1), ("end", end, piece.stop - 1)):
             reasons = []
             if cuts.loudness_at(np.array(time)) > _NO_PAUSE_LOUDNESS:
@@ -109,6 +112,13 @@ def _mismatches(speech: Speech, cuts: Cuts) -> tuple[NDArray[np.bool_], NDArray[
     firsts, stops = runs(unheard)
     unheard[firsts[stops - firsts == 1]] = False  # a lone word is mostly just mistimed
     return seconds_above(_SPEECH_LOUDNESS, *gaps) >= _WORDLESS_SPEECH, unheard
+
+
+def _overlapped(speech: Speech) -> NDArray[np.bool_]:
+    """The words that share their time with another. Repair has parted those of one speaker."""
+    starts, ends = speech.transcript.starts, speech.transcript.ends
+    earlier_ends = np.append(0, np.maximum.accumulate(ends)[:-1])
+    return (starts < earlier_ends - ROUNDING) | (ends > np.append(starts[1:], np.inf) + ROUNDING)
 
 
 def _length_doubts(seconds: Seconds, limits: ClipLimits) -> Iterator[str]:
