@@ -58,6 +58,21 @@ def test_an_overlap_of_rounding_size_does_not_make_flicker_a_turn():
     assert speakers(Transcript(words)) == "AAA"
 
 
+@pytest.mark.parametrize(
+    ("text", "given", "expected"),
+    [
+        ("It rained. As soon as", "AAABB", "AABBB"),
+        ("It rained all day. Really?", "AABBB", "AAAAB"),
+        ("It rained. So Ann, wait", "AAABB", "AAABB"),
+        ("It rained. So, we left", "AAABB", "AAABB"),
+        ("It rained all day.", "AABB", "AABB"),
+    ],
+)
+def test_a_change_in_mid_flow_moves_to_a_written_end_nearby(text, given, expected):
+    words = [word._replace(text=own) for word, own in zip(drawn(given).words, text.split(), strict=True)]
+    assert speakers(Transcript(tuple(words))) == expected
+
+
 def test_turns_overrule_labels_and_keep_one_word_turns():
     turns = [Interval("X", 1.5, 2.5), Interval("Y", 0.9, 1.6), Interval("X", 0, 0.9)]
     assert speakers(drawn("AAAAA"), turns=turns) == "XXYXX"

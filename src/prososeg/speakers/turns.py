@@ -12,7 +12,7 @@ from prososeg.errors import ProsoSegError, warn_about
 from prososeg.speakers.finding import find_speakers
 from prososeg.transcript import Interval, Transcript, Word
 from prososeg.transcript.repair import OVERRUN, ROUNDING
-from prososeg.transcript.text import ends_sentence
+from prososeg.transcript.text import ends_in_mark, ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
 
@@ -41,7 +41,7 @@ def assign_speakers(
             cause = f"the speaker turns go on to {last:.1f} s but the audio ends at {contours.duration:.1f} s"
             _doubt_turns(transcript, cause)
     elif any(word.speaker is not None for word in words):
-        speakers = _without_flicker(words, _filled(words))
+        speakers = _at_written_ends(words, _without_flicker(words, _filled(words)))
     elif contours is not None:
         numbers = find_speakers(transcript, contours, num_speakers).tolist()
         names = {number: f"S{place}" for place, number in enumerate(dict.fromkeys(numbers), 1)}
@@ -107,6 +107,27 @@ def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
             is_sentence = ends_sentence(before.text, word.text) and ends_sentence(word.text, after.text)
             if min(gaps) < _TURN_PAUSE and not is_simultaneous and not is_sentence:
                 speakers[index] = speakers[index - 1]
+    return speakers
+
+
+def _at_written_ends(words: Sequence[Word], speakers: list[str]) -> list[str]:
+    """Move a change of speaker out of a sentence's flow to the written end that is a word or two away."""
+    for first in (index for index in range(1, len(words)) if speakers[index] != speakers[index - 1]):
+        before, after = words[first - 1 : first + 1]
+        is_flowing = -ROUNDING < after.start - before.end < _TURN_PAUSE
+        if not is_flowing or ends_in_mark(before.text) or not after.text[0].islower():
+            continue
+        for start in (first - 1, first + 1, first - 2, first + 2):
+            low, high = sorted((start, first))
+            # Both speakers keep some words, so no turn is lost.
+            old, new = set(speakers[max(low - 1, 0) : first]), set(speakers[first : high + 1])
+            if (
+                0 < start < len(words)
+                and len(old) == len(new) == 1
+                and ends_sentence(words[start - 1].text, words[start].text)
+            ):
+                speakers[low:high] = [speakers[first - (start > first)]] * (high - low)
+                break
     return speakers
 
 
