@@ -25,6 +25,7 @@ def segment(
     model: StrPath | Model = "default",
     threshold: float | None = None,
     punctuate: bool = False,
+    untangle: bool = False,
     min_words: int | None = None,
     max_words: int | None = None,
     max_seconds: Seconds | None = None,
@@ -53,6 +54,8 @@ def segment(
         The boundary probability, from 0 to 1, at which a sentence ends. None takes the model's own.
     punctuate
         Add the script's full stop or question mark, and a capital where the script has them.
+    untangle
+        Where people talk at once, keep each one's sentences whole, rather than all words in spoken order.
     min_words, max_words, max_seconds
         Limits on a sentence's length.
     channel
@@ -70,7 +73,7 @@ def segment(
     >>> [sentence.text for sentence in result.sentences]
     """
     segmenter = Segmenter(
-        load_model(model), threshold, punctuate, LengthLimits(min_words, max_words, max_seconds)
+        load_model(model), threshold, punctuate, LengthLimits(min_words, max_words, max_seconds), untangle
     )
     speech = segmenter.load(
         audio,

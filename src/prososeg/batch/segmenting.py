@@ -41,6 +41,7 @@ class SegmentJob:
     limits: LengthLimits = NO_LIMITS
     reading: dict[str, Any] = field(default_factory=dict)
     """Arguments of `load_speech`. Those that are not None overrule a manifest's."""
+    untangle: bool = False
 
     def __post_init__(self) -> None:
         extension_of(self.format)
@@ -53,7 +54,9 @@ class SegmentJob:
         from prososeg.segmentation.segmenter import Segmenter
 
         try:
-            return Segmenter(load_model(self.model), self.threshold, self.punctuate, self.limits)
+            return Segmenter(
+                load_model(self.model), self.threshold, self.punctuate, self.limits, self.untangle
+            )
         except ProsoSegError as error:
             raise SettingsError(str(error)) from error
 

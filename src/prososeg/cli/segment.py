@@ -37,6 +37,9 @@ def segment(
     ] = None,
     threshold: options.Threshold = None,
     punctuate: options.Punctuate = False,
+    untangle: Annotated[
+        bool, Option("--untangle", help="Where people talk at once, keep each one's sentences whole.")
+    ] = False,
     min_words: Annotated[int | None, Option(metavar="N", help="Join shorter sentences.")] = None,
     max_words: Annotated[int | None, Option(metavar="N", help="Split longer sentences.")] = None,
     max_seconds: Annotated[float | None, Option(metavar="S", help="Split longer sentences.")] = None,
@@ -66,7 +69,7 @@ def segment(
     if live:
         reads = vars(reading) | {"language": None, "channel": None}
         offline = (output, min_words, max_words, max_seconds, save_speakers, save_words, jobs, scheduler)
-        if any(reads.values()) or any(offline) or sources[1:]:
+        if any(reads.values()) or any(offline) or untangle or sources[1:]:
             raise ProsoSegError(
                 "--live takes one audio source and only --sample-rate, --channel, --wait, --language, "
                 "--model, --threshold, --punctuate and --format"
@@ -95,6 +98,7 @@ def segment(
         punctuate,
         LengthLimits(min_words, max_words, max_seconds),
         vars(reading) | {"save_words": save_words},
+        untangle,
     )
     if not to_folder:
         _segment_one(sources[0] if sources else None, output, job, save_speakers, scheduler)

@@ -18,6 +18,7 @@ from prososeg.segmentation.boundaries import (
 )
 from prososeg.segmentation.search import OVERRIDING, Extent, Minimum, best_pieces, firsts_after
 from prososeg.transcript import Seconds, Segmentation, Sentence, Word
+from prososeg.transcript.overlaps import queued
 from prososeg.transcript.text import direction_of, ends_sentence, is_unspaced, spaces_before, text_of
 
 LINE_LENGTH = 42
@@ -50,7 +51,7 @@ class Cue:
 
 def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     """Cues that hold every word once, in order, and never overlap."""
-    words = [_as_played(word, segmentation) for word in segmentation.words]
+    words = queued([_as_played(word, segmentation) for word in segmentation.words])
     if not words:
         return []
     lengths = [len(sentence.words) for sentence in segmentation.sentences]

@@ -70,7 +70,7 @@ def _word_data(speech: Speech, segmenter: Segmenter) -> dict[str, Any]:
     probabilities, cues = segmenter.model.explain(speech)
     return {
         "language": transcript.language or "",
-        "threshold": segmenter.model.threshold if segmenter.threshold is None else segmenter.threshold,
+        "threshold": segmenter.cutoff,
         "texts": transcript.texts,
         "spaces": list(map(int, spaces_before(words))),
         "directions": list(map(direction_of, transcript.texts)),

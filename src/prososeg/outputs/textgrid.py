@@ -6,11 +6,12 @@ Written here rather than through praatio, which refuses two tiers of one name; P
 import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, groupby, pairwise
+from itertools import count, groupby, islice, pairwise
 
 import numpy as np
 
-from prososeg.transcript import Interval, Seconds, Segmentation, Tier
+from prososeg.transcript import Interval, Seconds, Segmentation, Sentence, Tier, Word
+from prososeg.transcript.overlaps import queued
 
 SENTENCE_TIER = "sentences"
 _SHORTEST_INTERVAL = 0.001
@@ -18,8 +19,9 @@ _SHORTEST_INTERVAL = 0.001
 
 def to_textgrid(segmentation: Segmentation) -> str:
     """The source's tiers, or else the words and speakers, followed by a tier of sentences."""
-    sentences = _in_single_file(Interval(s.text, s.start, s.end) for s in segmentation.sentences)
-    tiers = [*(_kept(segmentation.tiers) or _word_tiers(segmentation)), Tier(SENTENCE_TIER, sentences)]
+    words = queued(segmentation.words)
+    sentences = _in_single_file(_spans(segmentation.sentences, iter(words)))
+    tiers = [*(_kept(segmentation.tiers) or _word_tiers(words)), Tier(SENTENCE_TIER, sentences)]
     entries = [entry for tier in tiers for entry in tier.entries]
     start = min([0.0, *(entry.start for entry in entries)])
     end = max([segmentation.duration or _SHORTEST_INTERVAL, *(entry.end for entry in entries)])
@@ -49,8 +51,14 @@ def _kept(tiers: Sequence[Tier]) -> list[Tier]:
     ]
 
 
-def _word_tiers(segmentation: Segmentation) -> list[Tier]:
-    words = segmentation.words
+def _spans(sentences: Sequence[Sentence], words: Iterator[Word]) -> Iterator[Interval]:
+    """The sentences, timed by the next so many of `words`."""
+    for sentence in sentences:
+        own = list(islice(words, len(sentence.words)))
+        yield Interval(sentence.text, own[0].start, max(word.end for word in own))
+
+
+def _word_tiers(words: Sequence[Word]) -> list[Tier]:
     intervals = _in_single_file(Interval(word.text, word.start, word.end) for word in words)
     if len({word.speaker for word in words}) < 2:
         return [Tier("words", intervals)]

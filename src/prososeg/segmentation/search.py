@@ -35,7 +35,8 @@ class Extent:
     @classmethod
     def of_times(cls, starts: ArrayLike, ends: ArrayLike) -> Extent:
         """Size as seconds, for words that may overlap."""
-        return cls(np.asarray(starts, dtype=np.float64), np.maximum.accumulate(np.asarray(ends, np.float64)))
+        earliest = np.minimum.accumulate(np.asarray(starts, np.float64)[::-1])[::-1]
+        return cls(earliest, np.maximum.accumulate(np.asarray(ends, np.float64)))
 
     def earliest_firsts(self, maximum: float) -> NDArray[np.intp]:
         """For each last word, the earliest first word that keeps the piece within `maximum`."""

@@ -1,6 +1,9 @@
 """A model and the user's settings: from speech to sentences."""
 
-from dataclasses import dataclass
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from prososeg.audio import AudioSource
@@ -11,7 +14,8 @@ from prososeg.models import Model
 from prososeg.segmentation.playing import played_spans
 from prososeg.segmentation.punctuation import punctuated
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits, split
-from prososeg.transcript import Segmentation, Word
+from prososeg.transcript import Segmentation, Sentence, Word
+from prososeg.transcript.overlaps import queued, untangled
 
 
 def check_threshold(threshold: float | None) -> None:
@@ -30,6 +34,7 @@ class Segmenter:
     threshold: float | None = None
     punctuate: bool = False
     limits: LengthLimits = NO_LIMITS
+    untangle: bool = False
 
     def __post_init__(self) -> None:
         check_threshold(self.threshold)
@@ -38,17 +43,38 @@ class Segmenter:
         """Read a recording as the model's training data was read. `reading` is passed to `load_speech`."""
         return load_speech(audio, words, pitch_range=self.model.pitch_range, **reading)
 
+    @property
+    def cutoff(self) -> float:
+        """The user's threshold, or else the model's."""
+        return self.model.threshold if self.threshold is None else self.threshold
+
     def segment(self, speech: Speech) -> Segmentation:
-        transcript, prediction = speech.transcript, self.model.predict(speech)
-        scored = zip(transcript.words, closed(prediction.probabilities), strict=True)
-        words = [Word(*word[:5], probability, word.spaced) for word, probability in scored]
-        sentences = split(
-            words, self.model.threshold if self.threshold is None else self.threshold, self.limits
-        )
-        if self.punctuate:
-            last = -1
-            for index, sentence in enumerate(sentences):
-                last += len(sentence.words)
-                sentences[index] = punctuated(sentence, prediction.is_question(last), transcript.language)
+        transcript = speech.transcript
+        sentences = self._untangled(speech) if self.untangle else self._sentences(speech, [transcript.words])
         duration = speech.contours.duration if speech.contours else None
         return Segmentation(sentences, transcript.language, transcript.tiers, duration, played_spans(speech))
+
+    def _untangled(self, speech: Speech) -> list[Sentence]:
+        """The model hears the floor as if nobody talked over it, and reads the asides by themselves."""
+        floor, asides = untangled(speech.transcript.words)
+        sentences = []
+        for runs, contours in (([floor], speech.contours), (asides, None)):
+            if words := tuple(queued(list(chain(*runs)))):
+                sentences.append(
+                    self._sentences(Speech(replace(speech.transcript, words=words), contours), runs)
+                )
+        return list(heapq.merge(*sentences, key=lambda sentence: sentence.start))
+
+    def _sentences(self, speech: Speech, runs: Sequence[Sequence[Word]]) -> list[Sentence]:
+        """Split each of `runs`, which together hold the words of `speech` with the times to give out."""
+        prediction = self.model.predict(speech)
+        sentences: list[Sentence] = []
+        first = 0
+        for run in runs:
+            scored = zip(run, closed(prediction.probabilities[first : first + len(run)]), strict=True)
+            words = [Word(*word[:5], probability, word.spaced) for word, probability in scored]
+            for sentence in split(words, self.cutoff, self.limits):
+                first += len(sentence.words)
+                is_question, language = prediction.is_question(first - 1), speech.transcript.language
+                sentences.append(punctuated(sentence, is_question, language) if self.punctuate else sentence)
+        return sentences

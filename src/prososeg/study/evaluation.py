@@ -43,8 +43,7 @@ def evaluate(source: Source, segmenter: Segmenter, split: str | None = None) -> 
             source.path, "is a table, which only a stump model can score; give one, or a manifest"
         )
     examples = source.examples().of_split(split, default="test")
-    threshold = model.threshold if segmenter.threshold is None else segmenter.threshold
-    return evaluate_table(examples, model.classifier._replace(threshold=threshold))
+    return evaluate_table(examples, model.classifier._replace(threshold=segmenter.cutoff))
 
 
 def evaluate_recordings(recordings: Sequence[Recording], segmenter: Segmenter, reading: Reading) -> Scores:
