@@ -13,6 +13,9 @@ HEARD = " ".join(TURNS).lower().split()
         "{name}: {text}\n",
         "[00:00:0{n}] {name}: {text}\r\n",
         "{name}: [00:00:0{n}] {text}\n",
+        "**{name}:** {text}\n",
+        ">> {name} (guest): (00:0{n}) {text}\n",
+        "{name} [00:00:0{n}] {text}\n",
         "{name}  0:0{n}\n{text}\n\n",
         "{name} (00:0{n}):\n{text}\n\n",
         "[{name}] 10:00:0{n}\n{text}\n\n",
@@ -40,6 +43,15 @@ def test_names_that_are_read_aloud_stay(said):
     assert passages_of(text, heard) == [(None, text)]
 
 
-def test_headings_that_do_not_recur_stay():
-    text = "\n".join(f"Part {n}: {line}" for n, line in enumerate(TURNS))
+@pytest.mark.parametrize(
+    ("line", "said"), [("About 6:30", "about six thirty"), ("Step one: sit.", "step 1 sit")]
+)
+def test_speech_that_looks_like_a_label_stays_among_real_ones(line, said):
+    text = "".join(f"{['Ann', 'Bob'][n % 2]}: {turn}\n" for n, turn in enumerate(TURNS)) + line
+    assert passages_of(text, HEARD + said.split())[-1] == ("Bob", f" {TURNS[-1]}\n{line}")
+
+
+@pytest.mark.parametrize("heading", ["Part {}", "Note"])
+def test_unheard_headings_stay(heading):
+    text = "\n".join(f"{heading.format(n)}: {line}" for n, line in enumerate(TURNS))
     assert passages_of(text, HEARD) == [(None, text)]

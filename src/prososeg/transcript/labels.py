@@ -3,21 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-from prososeg.transcript.align import align, flatten
+from prososeg.transcript.align import align, flatten, tokens_of
 
-_CLOCK = r"\d{1,3}(?::\d\d){1,2}(?:[.,]\d+)?"
-_STAMP = rf"[\[(]?{_CLOCK}[\])]?"
-_NAME = r"\[?(?P<name>[^\W\d_][^\s:：,;?!\[\]()]{0,20}(?: [^\s:：,;?!\[\]()]{1,20}){0,3}?)\]?"
+_GAP = "[ \t\xa0\u202f]"
+_CLOCK = r"\d{1,3}(?::\d\d){1,2}+(?:[.,]\d+)?"
+_BRACKETED = rf"[\[(]{_CLOCK}[\])]"
+_STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"
+_PART = r"[^\s:：,;?!*\[\]()]{1,20}"
+_NAME = rf"\[?(?P<name>(?=[^\W\d_]){_PART}(?:,?[ ]{_PART}){{0,3}}?)\]?(?:[ ]\([^\d()\n]{{1,30}}\))?\**"
 _LABEL = re.compile(
-    rf"""^[ \t]*(?:{_STAMP}[ \t]+)?{_NAME.replace(" ", "[ ]")}
-           (?:[ \t]+{_STAMP}[ \t]*(?::|$) | [ ]?(?::(?!\d)|：)(?:[ \t]*\[{_CLOCK}\])?)
-       | ^[ \t]*{_STAMP}:?[ \t]*$
+    rf"""^{_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]*{_GAP}? {_NAME}
+           (?: {_GAP}+ (?:{_BRACKETED}:? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
+             | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})? )
+       | ^{_GAP}* {_STAMP}:? {_GAP}*$
        | \[{_CLOCK}\]""",
     re.MULTILINE | re.VERBOSE,
 )
+
+Label = re.Match[str]
 
 
 class Passage(NamedTuple):
@@ -28,36 +33,51 @@ class Passage(NamedTuple):
 def passages_of(text: str, heard: Sequence[str]) -> list[Passage]:
     """The text between its labels, such as "Ann:", "Ann  0:11" and "[00:01:23]".
 
-    What only looks like a label stays in the text: it was heard or misheard, or no name recurs.
+    What only looks like a label stays in the text: something was heard in its place, no name recurs, or
+    there is only one name and it has no time stamp.
     """
     text = "\n".join(text.splitlines())
-    labels = _unspoken(text, list(_LABEL.finditer(text)), flatten(heard)[0])
-    has_names = len({label["name"] for label in labels} - {None}) > 1  # one says nothing of where a turn ends
-    passages, speaker, start = [], None, 0
+    labels = list(_LABEL.finditer(text))
+    labels = _unspoken(labels, _around(text, labels), heard) if len(labels) > 1 else []
+    speakers: list[str | None] = [None]
     for label in labels:
-        passages.append(Passage(speaker, text[start : label.start()]))
-        speaker, start = (label["name"] or speaker) if has_names else None, label.end()
-    return [*passages, Passage(speaker, text[start:])]
+        speakers.append(label["name"] or speakers[-1])
+    return list(map(Passage, speakers, _around(text, labels), strict=True))
 
 
-def _unspoken(text: str, labels: list[re.Match[str]], heard: list[str]) -> list[re.Match[str]]:
-    if len(labels) < 2:
-        return []
+def _around(text: str, labels: list[Label]) -> list[str]:
     edges = [0, *(edge for label in labels for edge in label.span()), len(text)]
-    tokens, ends = flatten([text[start:stop] for start, stop in pairwise(edges)])
-    places = dict(zip(labels, map(range, ends[::2], ends[1::2], strict=False), strict=True))
-    edits = align(tokens, heard)
-    matched = {place for run in edits.as_matching_blocks() for place in range(run.b, run.b + run.size)}
+    return [text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> list[Label]:
+    spare = dict(zip(labels, _spare_tokens(parts, heard), strict=True))
     written = Counter(label["name"] for label in labels)
-    said = Counter(label["name"] for label in labels if matched.issuperset(places[label]))
-    names = {
-        name
-        for name, count in written.items()
-        if said[name] < count / 2 and (count > 1 or not (name or "")[:1].islower())
-    }
-    unspoken = [label for label in labels if label["name"] in names]
-    # A name that was said but misheard leaves as many edits when it is taken out.
-    dropped = {place for label in unspoken for place in places[label]}
-    rest = [token for place, token in enumerate(tokens) if place not in dropped]
-    spared = len(edits.as_editops()) - len(align(rest, heard).as_editops())
-    return unspoken if spared > len(dropped) / 3 and any(written[name] > 1 for name in names) else []
+    said = Counter(
+        label["name"] for label in labels if 2 * spare[label] > len(tokens_of(label["name"] or ""))
+    )
+    recurring = {name for name, count in written.items() if count > 1 and said[name] < count / 2}
+    unspoken: list[Label] = []
+    for label, following in zip(labels, parts[1:], strict=True):
+        if (name := label["name"]) is None:
+            is_unspoken = "[" in label[0] or (written[None] > 1 and spare[label] < len(tokens_of(label[0])))
+        elif written[name] > 1:
+            is_unspoken = name in recurring
+        else:  # someone who speaks once, unlike a heading such as "Date:", comes among the others
+            is_unspoken = bool(unspoken and following.strip()) and not spare[label] and not name.islower()
+        if is_unspoken:
+            unspoken.append(label)
+    if len({label["name"] for label in unspoken} - {None}) > 1:
+        return unspoken
+    return [label for label in unspoken if re.search(_CLOCK, label[0])]  # a lone name may be "Note:"
+
+
+def _spare_tokens(parts: list[str], heard: Sequence[str]) -> list[int]:
+    """At each joint of `parts`, by how many tokens the speech is the longer between the nearest matches."""
+    tokens, ends = flatten(parts)
+    spare: dict[int, int] = {}
+    written = spoken = 0
+    for run in align(tokens, flatten(heard)[0]).as_matching_blocks():
+        spare |= dict.fromkeys(range(written, run.b + 1), max(run.a - spoken - (run.b - written), 0))
+        written, spoken = run.b + run.size, run.a + run.size
+    return [spare.get(joint, 0) for joint in ends[:-1]]
