@@ -70,7 +70,8 @@ def test_an_overlap_of_rounding_size_does_not_make_flicker_a_turn():
 )
 def test_a_change_in_mid_flow_moves_to_a_written_end_nearby(text, given, expected):
     words = [word._replace(text=own) for word, own in zip(drawn(given).words, text.split(), strict=True)]
-    assert speakers(Transcript(tuple(words))) == expected
+    assert speakers(Transcript(tuple(word._replace(confidence=0.9) for word in words))) == expected
+    assert speakers(Transcript(tuple(words))) == given
 
 
 def test_turns_overrule_labels_and_keep_one_word_turns():

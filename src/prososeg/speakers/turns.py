@@ -114,6 +114,8 @@ def _at_written_ends(words: Sequence[Word], speakers: list[str]) -> list[str]:
     """Move a change of speaker out of a sentence's flow to the written end that is a word or two away."""
     for first in (index for index in range(1, len(words)) if speakers[index] != speakers[index - 1]):
         before, after = words[first - 1 : first + 1]
+        if after.confidence is None:  # a person's labels, not a recogniser's
+            continue
         is_flowing = -ROUNDING < after.start - before.end < _TURN_PAUSE
         if not is_flowing or ends_in_mark(before.text) or not after.text[0].islower():
             continue
