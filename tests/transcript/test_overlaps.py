@@ -1,8 +1,9 @@
 from collections import Counter
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from scripted import untidy_words
 
 import prososeg
@@ -44,11 +45,18 @@ def test_subtitles_and_textgrids_take_untangled_sentences_in_turn(tmp_path):
     cues = [block.split("\n")[1:] for block in prososeg.render(result, "srt").strip().split("\n\n")]
     assert " ".join(chain(*(lines for _, *lines in cues))) == " ".join(SENTENCES)
     assert [times for times, *_ in cues[:2]] == [
-        "00:00:00,000 --> 00:00:01,700",
-        "00:00:01,700 --> 00:00:03,500",
+        "00:00:00,000 --> 00:00:01,800",
+        "00:00:01,800 --> 00:00:03,500",
     ]
     (tmp_path / "call.TextGrid").write_text(prososeg.render(result, "textgrid"))
     assert read_words(tmp_path / "call.TextGrid").texts == [word.text for word in result.words]
+
+
+@given(st.lists(st.tuples(st.sampled_from("AB"), st.sampled_from([0.1, 0.2, 0.6])), min_size=1))
+def test_quick_turns_that_do_not_overlap_stay_in_order(turns):
+    edges = pairwise(accumulate((length for _, length in turns), initial=0))
+    words = [Word("so", *span, speaker) for span, (speaker, _) in zip(edges, turns, strict=True)]
+    assert untangled(words) == (words, [])
 
 
 @given(untidy_words())

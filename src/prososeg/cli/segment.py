@@ -146,7 +146,7 @@ def _segment_one(
         result = job.segment(Recording(name, audio))
     text = outputs.render(result, job.format, job.subtitles)
     if save_speakers:
-        files.write_text(save_speakers, to_rttm(result.words, name))
+        files.write_text(save_speakers, to_rttm(sorted(result.words, key=lambda word: word.start), name))
     if output:
         files.write_text(output, text)
     else:

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 
 from prososeg.audio import AudioSource
@@ -57,8 +57,11 @@ class Segmenter:
     def _untangled(self, speech: Speech) -> list[Sentence]:
         """The model hears the floor as if nobody talked over it, and reads the asides by themselves."""
         floor, asides = untangled(speech.transcript.words)
+        if tuple(floor) == speech.transcript.words:
+            return self._sentences(speech, [floor])
+        turns = [list(turn) for _, turn in groupby(floor, key=lambda word: word.speaker)]
         sentences = []
-        for runs, contours in (([floor], speech.contours), (asides, None)):
+        for runs, contours in ((turns, speech.contours), (asides, None)):
             if words := tuple(queued(list(chain(*runs)))):
                 sentences.append(
                     self._sentences(Speech(replace(speech.transcript, words=words), contours), runs)

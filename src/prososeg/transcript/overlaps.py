@@ -1,14 +1,14 @@
 """Parting the words of people who talk at once."""
 
-import math
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import pairwise
 
 from prososeg.transcript.records import Word
 from prososeg.transcript.repair import ROUNDING
 
 _RUN_PAUSE = 0.3  # seconds; a speaker's words with shorter gaps are one run
 _OUTLASTING = 0.15  # a run that goes on this long after the one that it overlaps has taken the floor
+_HURRY = 2
 
 Run = list[Word]
 
@@ -23,35 +23,35 @@ def untangled(words: Sequence[Word]) -> tuple[list[Word], list[Run]]:
     for run in _runs(words):
         if floor and run[-1].end < floor[-1][-1].end + _OUTLASTING and _are_simultaneous(floor[-1], run):
             asides.append(run)
-        elif floor and run[-1].start < floor[-1][-1].start and not _are_simultaneous(floor[-1], run):
-            floor[-1] = sorted(floor[-1] + run, key=lambda word: word.start)  # it only fills a gap
         else:
             floor.append(run)
     return [word for run in floor for word in run], asides
 
 
 def queued(words: Sequence[Word]) -> list[Word]:
-    """Retime the words that come after later ones: they start when those end, or else with the next."""
-    latest_starts = list(accumulate((word.start for word in words), max))
-    latest_ends = list(accumulate((word.end for word in words), max))
-    retimed, limit = list(words), math.inf
-    for index in reversed(range(len(words))):
-        word = words[index]
-        if word.start < latest_starts[index]:
-            start = min(latest_ends[index - 1], limit)
-            retimed[index] = word._replace(start=start, end=max(word.end, start))
-        limit = retimed[index].start
+    """Delay the words that come after later ones, and hurry those that follow until they have caught up."""
+    retimed, is_late = list(words[:1]), False
+    for word in words[1:]:
+        previous = retimed[-1]
+        if is_late := word.start < (previous.end if is_late else previous.start):
+            end = max(word.end, round(previous.end + (word.end - word.start) / _HURRY, 6))
+            retimed.append(word._replace(start=previous.end, end=end))
+        else:
+            retimed.append(word)
     return retimed
 
 
 def _runs(words: Sequence[Word]) -> list[Run]:
+    """A run ends at a pause, or where another speaker gets a word in without overlapping it."""
     runs: list[Run] = []
     latest: dict[str | None, Run] = {}
-    for word in words:
-        if word.speaker not in latest or word.start - latest[word.speaker][-1].end >= _RUN_PAUSE:
-            latest[word.speaker] = []
-            runs.append(latest[word.speaker])
-        latest[word.speaker].append(word)
+    for previous, word in pairwise([words[0], *words]):
+        run = latest.get(word.speaker)
+        goes_on = run and (previous is run[-1] or _are_simultaneous([run[-1], word], [previous]))
+        if not (run and goes_on and word.start - run[-1].end < _RUN_PAUSE):
+            runs.append(run := [])
+            latest[word.speaker] = run
+        run.append(word)
     return runs
 
 
