@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from prososeg.audio import analyse
 from prososeg.errors import ProsoSegError, ProsoSegWarning
+from prososeg.inputs import read_turns
 from prososeg.speakers import assign_speakers, to_rttm, turns_of
 from prososeg.transcript import Interval, Transcript, Word
 
@@ -72,6 +73,17 @@ def test_a_change_in_mid_flow_moves_to_a_written_end_nearby(text, given, expecte
     words = [word._replace(text=own) for word, own in zip(drawn(given).words, text.split(), strict=True)]
     assert speakers(Transcript(tuple(word._replace(confidence=0.9) for word in words))) == expected
     assert speakers(Transcript(tuple(words))) == given
+
+
+@pytest.mark.parametrize(("words", "expected"), [("?? ?? ??", "AABBAA"), ("????????", "AAAAAAAA")])
+def test_a_turn_inside_another_gets_the_words_that_pauses_set_off(words, expected):
+    assert speakers(drawn(words), turns=[Interval("A", 0, 4), Interval("B", 1.4, 2.6)]) == expected
+
+
+def test_one_name_on_two_channels_is_two_speakers(tmp_path):
+    lines = (f"SPEAKER call {n} {n - 1} 1 <NA> <NA> S0 <NA> <NA>\n" for n in (1, 2))
+    (tmp_path / "call.rttm").write_text("".join(lines))
+    assert [turn.label for turn in read_turns(tmp_path / "call.rttm")] == ["1-S0", "2-S0"]
 
 
 def test_turns_overrule_labels_and_keep_one_word_turns():

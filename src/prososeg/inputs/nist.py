@@ -78,10 +78,13 @@ def parse_turns(text: str, audio_name: str | None) -> tuple[Interval, ...]:
         if start is None or end is None or end < start:
             raise UnusableError(f"line {number} has a turn with no start or duration")
         name = [fields[7], *fields[8:-2]] if fields[-1] == "<NA>" else fields[7:8]  # it may hold spaces
-        turns.append(Interval(" ".join(filter(_given, name)) or fields[2], start, end))
+        turns.append((fields[2], Interval(" ".join(filter(_given, name)) or fields[2], start, end)))
     if not turns:
         raise UnusableError("has no SPEAKER lines; speaker turns are read from an RTTM file")
-    return tuple(sorted(turns, key=lambda turn: turn.start))
+    # A diariser that is run on each channel counts its speakers from the start.
+    reused = len({(channel, turn.label) for channel, turn in turns}) > len({turn.label for _, turn in turns})
+    named = (turn._replace(label=f"{channel}-{turn.label}") if reused else turn for channel, turn in turns)
+    return tuple(sorted(named, key=lambda turn: turn.start))
 
 
 def _lines(text: str) -> list[Line]:

@@ -72,10 +72,21 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
         near = slice(latest_ends.searchsorted(since), starts.searchsorted(until, side="right"))
         overlap = np.minimum(ends[near], turn.end) - np.maximum(starts[near], turn.start)  # or minus the gap
         owners[near][overlap > best[near]] = index
+        owners[_set_off_within(transcript, turn)] = index
         best[near] = np.maximum(best[near], overlap)
     if (outside := np.count_nonzero(best < 0)) > len(best) / 3:
         _doubt_turns(transcript, f"{outside} of {len(best)} words lie outside the speaker turns given")
     return [ordered[owner].label for owner in owners.tolist()]
+
+
+def _set_off_within(transcript: Transcript, turn: Interval) -> slice:
+    """The words inside a turn, if they fill it and pauses set them off: its own, even in another's."""
+    first, stop = transcript.starts.searchsorted([turn.start, turn.end]).tolist()
+    if not 0 < first < stop or transcript.ends[first:stop].max() > turn.end:
+        return slice(0)
+    fills = transcript.ends[stop - 1] - transcript.starts[first] > (turn.end - turn.start) / 2
+    is_set_off = min(transcript.gaps[[first - 1, stop - 1]]) >= _TURN_PAUSE
+    return slice(first, stop) if fills and is_set_off else slice(0)
 
 
 def _doubt_turns(transcript: Transcript, cause: str) -> None:
