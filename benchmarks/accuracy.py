@@ -25,7 +25,7 @@ from prososeg.models.evidence import gather
 from prososeg.models.marks import Cue, end_odds
 from prososeg.models.words import WordModel
 from prososeg.odds import logistic
-from prososeg.study.corpus import each_recording, load_recording
+from prososeg.study.corpus import CorpusReading, each_recording, load_recording
 from prososeg.transcript.align import carry_boundaries
 from prososeg.transcript.text import join_words
 from recipes.default import conditions, trees
@@ -158,7 +158,7 @@ def print_stretches(recordings, form, model):
     """Whisper's output by whether it is punctuated nearby, scored on its own words."""
     totals = {}
     for recording in recordings:
-        speech, labels = form(recording), load_recording(recording, "recognised")[1][:-1]
+        speech, labels = form(recording), load_recording(recording, CorpusReading("recognised"))[1][:-1]
         stops = by_punctuation(speech)[:-1]
         near = (
             np.convolve(stops, np.ones(2 * PUNCTUATED_WITHIN + 1))[PUNCTUATED_WITHIN:-PUNCTUATED_WITHIN] > 0

@@ -13,7 +13,7 @@ from prososeg.models import load_model
 from prososeg.outputs import ClipLimits
 from prososeg.outputs.clips import plan_clips
 from prososeg.segmentation.segmenter import Segmenter
-from prososeg.study.corpus import load_recording
+from prososeg.study.corpus import CorpusReading, load_recording
 
 MARGINS = (0.001, 0.05)  # seconds from both edges of a word at which a cut counts as inside it
 
@@ -47,7 +47,7 @@ def main():
     totals = defaultdict(Counter)
     for recording in read_manifest(arguments.shared / "corpus/manifest.csv"):
         if recording.split == arguments.split:
-            speech, _ = load_recording(recording, "recognised")
+            speech, _ = load_recording(recording, CorpusReading("recognised"))
             clips = plan_clips(speech, segmenter.segment(speech), ClipLimits())
             counts = tally(clips, read_words(recording.words))
             for group in ("all", f"{recording.language} {recording.genre}"):

@@ -14,7 +14,7 @@ from prososeg.models import load_model
 from prososeg.outputs import SubtitleLimits
 from prososeg.outputs.cues import LINE_LENGTH, WIDE_LINE_LENGTH, make_cues
 from prososeg.segmentation.segmenter import Segmenter
-from prososeg.study.corpus import load_recording
+from prososeg.study.corpus import CorpusReading, load_recording
 from prososeg.transcript.align import carry_boundaries, tokens_of
 from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, join_words
 
@@ -78,7 +78,7 @@ def main():
         line_length = WIDE_LINE_LENGTH if recording.language == "zh" else LINE_LENGTH
         methods = {("Whisper", "its segments"): whisper_segments(recording.recognised)}
         for name, timings in (("Whisper", "recognised"), ("aligned, bare", "words")):
-            speech, _ = load_recording(recording, timings)
+            speech, _ = load_recording(recording, CorpusReading(timings))
             methods[name, "character count"] = by_character_count(speech.transcript.words, line_length)
             cues = make_cues(segmenter.segment(speech), LIMITS)
             methods[name, "prososeg"] = [(join_words(cue.lines), cue.end - cue.start) for cue in cues]

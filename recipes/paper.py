@@ -14,7 +14,7 @@ from prososeg.extraction import FeatureSettings
 from prososeg.inputs import read_manifest
 from prososeg.models import save_model
 from prososeg.models.store import SHIPPED
-from prososeg.study.corpus import Reading
+from prososeg.study.corpus import CorpusReading
 from prososeg.study.examples import Examples
 from prososeg.study.measuring import corpus_table
 from prososeg.study.splits import split
@@ -29,9 +29,9 @@ def main() -> None:
     manifest = parser.parse_args().shared / "corpus" / "manifest.csv"
 
     recordings = [recording for recording in read_manifest(manifest) if recording.split != "test"]
-    aligned, recipe = corpus_table(recordings, Reading("words"), FeatureSettings())
+    aligned, recipe = corpus_table(recordings, CorpusReading("words"), FeatureSettings())
     heard = [recording for recording in recordings if recording.recognised]
-    recognised, _ = corpus_table(heard, Reading("recognised"), FeatureSettings())
+    recognised, _ = corpus_table(heard, CorpusReading("recognised"), FeatureSettings())
     examples = Examples.of_table(pl.concat([aligned, recognised]), str(manifest), recipe)
     model, summary = train_stumps(split(examples, with_test=False))
     save_model(model, SHIPPED / "paper", as_folder=True)

@@ -2,12 +2,13 @@
 
 import os
 import shutil
+import sys
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegError
 
 StrPath = str | os.PathLike[str]
 _TEMPORARY = ".prososeg-partial"
@@ -62,6 +63,20 @@ def write_text(path: StrPath, text: str) -> None:
     """Write UTF-8 text atomically."""
     with replacing(path) as temporary:
         temporary.write_bytes(text.encode())
+
+
+def emit(text: str, output: StrPath | None) -> None:
+    """Write UTF-8 text to a file, or else to standard output."""
+    if output:
+        write_text(output, text)
+    else:
+        sys.stdout.buffer.write(text.encode())
+
+
+def refuse_same(outputs: Sequence[StrPath], options: str) -> None:
+    """Raise if two outputs are one file."""
+    if len({Path(path).resolve() for path in outputs}) < len(outputs):
+        raise ProsoSegError(f"{options} must name different files")
 
 
 def refuse_pipe(audio: StrPath) -> None:

@@ -11,7 +11,7 @@ from prososeg.errors import InputError
 from prososeg.extraction import FeatureSettings
 from prososeg.inputs import Recording, read_manifest
 from prososeg.study import corpus
-from prososeg.study.corpus import Reading, load_recording
+from prososeg.study.corpus import CorpusReading, load_recording
 from prososeg.study.measuring import corpus_table
 
 
@@ -32,7 +32,7 @@ def analysed(monkeypatch):
 
 
 def table_of(recordings, **reading):
-    return corpus_table(recordings, Reading(**reading), FeatureSettings())[0]
+    return corpus_table(recordings, CorpusReading(**reading), FeatureSettings())[0]
 
 
 def test_only_each_recordings_last_word_lacks_a_label(recordings):
@@ -74,11 +74,11 @@ def test_a_bad_recording_leaves_no_trace_in_the_table_and_is_reported_every_time
     (tmp_path / "bad.wav").write_text("not audio")
     with_phones = Recording("bad", tmp_path / "bad.wav", EXAMPLE / "talk.TextGrid")
     absent = dataclasses.replace(recordings[0], id="absent", words=tmp_path / "absent.json")
-    table, recipe = corpus_table(recordings, Reading(), FeatureSettings())
+    table, recipe = corpus_table(recordings, CorpusReading(), FeatureSettings())
     for _ in range(2):
         failures = []
         rest = corpus_table(
-            [with_phones, *recordings, absent], Reading(), FeatureSettings(), None, failures.append
+            [with_phones, *recordings, absent], CorpusReading(), FeatureSettings(), None, failures.append
         )
         assert [Path(failure.source).name for failure in failures] == ["absent.json", "bad.wav"]
         assert rest[0].equals(table)

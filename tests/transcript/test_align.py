@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from prososeg.transcript import Word
 from prososeg.transcript.align import carry_boundaries, reference_boundaries, shared_share, tokens_of
 from prososeg.transcript.pieces import RawWord
-from prososeg.transcript.spelling import punctuated
+from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.timing import time_words
 
 
@@ -93,7 +93,7 @@ def test_a_spoken_preamble_does_not_capture_the_first_word():
 
 def test_marks_are_borrowed_from_the_text():
     def marked(words, text):
-        return " ".join(word.text for word in punctuated([RawWord(w) for w in words.split()], text))
+        return " ".join(word.text for word in spelled_as([RawWord(w) for w in words.split()], text))
 
     assert marked("it is twenty one go now", "It is 21. Go, now!") == "it is twenty one. go, now!"
     assert marked("it is", "It is late, they say.") == "it is"
@@ -107,7 +107,7 @@ def test_marks_are_borrowed_from_the_text():
 
 
 def test_words_that_a_dash_parts_are_not_rejoined():
-    words = punctuated([RawWord("was"), RawWord("No")], "was—No.", rejoin=True)
+    words = spelled_as([RawWord("was"), RawWord("No")], "was—No.", rejoin=True)
     assert [word.text for word in words] == ["was", "No."]
 
 
@@ -117,6 +117,6 @@ def test_words_that_a_dash_parts_are_not_rejoined():
 def test_words_stripped_of_every_sign_get_their_spelling_back(written):
     text = " ".join(written)
     bare = [RawWord(part, place, place + 1) for place, part in enumerate(re.findall(r"\w+", text))]
-    words = punctuated(bare, text, rejoin=True)
+    words = spelled_as(bare, text, rejoin=True)
     assert [word.text for word in words] == written
     assert sum(word.end - word.start for word in words) == len(bare)

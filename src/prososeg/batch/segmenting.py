@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import prososeg
 from prososeg.batch.results import ResultFolder, Source, fingerprint
 from prososeg.batch.sources import files_beside, find_recordings
 from prososeg.errors import InputError, ProsoSegError, failure_of
@@ -158,9 +157,11 @@ def _names_file(argument: str, value: object) -> bool:
 
 
 def _sources(tasks: Sequence[tuple[Recording, list[Path]]], job: SegmentJob) -> list[Source]:
+    import importlib.metadata
+
     common = [value for value in (job.model, *job.reading.values()) if isinstance(value, Path)]
     common += [file for path in common if path.is_dir() for file in sorted(path.iterdir())]
-    settings = fingerprint((prososeg.__version__, job), common)
+    settings = fingerprint((importlib.metadata.version("prososeg"), job), common)
     listings = Counter(recording.audio for recording, _ in tasks)
     sources = []
     for recording, beside in tasks:

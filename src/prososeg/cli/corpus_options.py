@@ -1,6 +1,5 @@
 """The options that the commands on whole corpora share."""
 
-import sys
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -75,10 +74,10 @@ class Choice:
 
     def source(self, path: Path, break_at_words: bool = False, **reading: Any) -> Source:
         from prososeg.extraction import FeatureSettings
-        from prososeg.study.corpus import Reading
+        from prososeg.study.corpus import CorpusReading
         from prososeg.study.sources import Source
 
-        how = Reading(self.timings.value, self.reference_speakers, **reading)
+        how = CorpusReading(self.timings.value, self.reference_speakers, **reading)
         return Source(path, self.languages or (), how, FeatureSettings(break_at_words))
 
 
@@ -92,7 +91,7 @@ class Results:
     def emit(self, data: dict[str, Any], sheet: Sheet) -> None:
         import msgspec
 
-        from prososeg.files import write_text
+        from prososeg.files import emit
 
         match self.format or (self.output.suffix.lower().lstrip(".") if self.output else "txt"):
             case "json":
@@ -101,7 +100,4 @@ class Results:
                 text = sheet.to_csv()
             case _:
                 text = sheet.to_text()
-        if self.output:
-            write_text(self.output, text)
-        else:
-            sys.stdout.buffer.write(text.encode())
+        emit(text, self.output)

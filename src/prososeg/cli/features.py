@@ -48,7 +48,7 @@ def features(
     """Write the 84 prosodic and 5 lexical features, a row a word."""
     from prososeg.batch.sources import find_corpus, is_corpus_list, names_many
     from prososeg.extraction import FeatureSettings, load_speech
-    from prososeg.files import refuse_overwrite
+    from prososeg.files import refuse_overwrite, refuse_same
     from prososeg.models.stumps import Recipe
     from prososeg.outputs.table import contour_frame, feature_frame, write_frame
     from prososeg.study import tables
@@ -62,8 +62,7 @@ def features(
         if path and path.suffix and path.suffix.lower() not in suffixes:
             raise InputError(path, f"the extension must be one of {', '.join(suffixes)}")
     written = [*(tables.files_of(output) if output else ()), *filter(None, (contours, save_words))]
-    if len({path.resolve() for path in written}) < len(written):
-        raise ProsoSegError("-o, --contours and --save-words must name different files")
+    refuse_same(written, "-o, --contours and --save-words")
     recipe = Recipe(FeatureSettings(break_at_words), corpus.pitch_range(pitch_floor, pitch_ceiling))
 
     failures: list[InputError] = []

@@ -1,6 +1,5 @@
 """`prososeg segment`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -130,8 +129,7 @@ def _segment_one(
 
     words, transcript, save_words = (job.reading[name] for name in ("words", "transcript", "save_words"))
     written = [path for path in (output, save_speakers, save_words) if path]
-    if len({Path(path).resolve() for path in written}) < len(written):
-        raise ProsoSegError("-o, --save-words and --save-speakers must name different files")
+    files.refuse_same(written, "-o, --save-words and --save-speakers")
     if audio and not words and any(Path(path).is_file() for path in written):
         words = timing_file_beside(audio, job.reading["tiers"])
     given = [audio, job.model, job.reading["speakers"], transcript]
@@ -147,10 +145,7 @@ def _segment_one(
     text = outputs.render(result, job.format, job.subtitles)
     if save_speakers:
         files.write_text(save_speakers, to_rttm(sorted(result.words, key=lambda word: word.start), name))
-    if output:
-        files.write_text(output, text)
-    else:
-        sys.stdout.buffer.write(text.encode())
+    files.emit(text, output)
 
 
 def _segment_many(

@@ -12,21 +12,20 @@ Values = NDArray[Any]
 
 
 class Spans(NamedTuple):
-    """Statistics of the known frames in each span; NaN, and a count of 0, where there are none."""
+    """Statistics of the known frames in each span; NaN where there are none."""
 
     max: Values
     min: Values
     mean: Values
     first: Values
     last: Values
-    known: Values
 
 
 def summarise(values: NDArray[np.float32], firsts: NDArray[np.int64], stops: NDArray[np.int64]) -> Spans:
     """Summarise `values[first:stop]` for each span. Spans may overlap or reach outside the contour."""
     table = np.empty((len(Spans._fields), len(firsts)))
     _summarise(values, firsts, stops, table)
-    return Spans(table[0], table[1], table[2], table[3], table[4], table[5])  # quicker than unpacking
+    return Spans(table[0], table[1], table[2], table[3], table[4])  # quicker than unpacking
 
 
 def shifted(values: NDArray[np.generic], by: int) -> Values:
@@ -71,7 +70,6 @@ def _summarise(
                 lowest = last if last < lowest else lowest
                 total += last
                 known += 1
-        table[5, span] = known
         if known:
             table[0, span], table[1, span], table[2, span] = highest, lowest, total / known
             table[3, span], table[4, span] = first, last

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from prososeg.inputs.fields import Record, seconds
-from prososeg.inputs.reading import Reading
+from prososeg.inputs.reading import ToolWords
 from prososeg.transcript.pieces import RawWord, marks_word_starts
 
 _TIME = r"(?:\d+:)?\d\d:\d\d[.,]\d+"
@@ -31,17 +31,17 @@ def is_captions(text: str) -> bool:
     return text.lstrip().startswith("WEBVTT") or _CUE.search(text[:200]) is not None
 
 
-def read_json3(document: Record) -> Reading:
+def read_json3(document: Record) -> ToolWords:
     """Events of words with start times only; an event's duration is how long it stays on screen."""
     words = [
         RawWord(part["utf8"], seconds(event.get("tstartms", 0) + part.get("toffsetms", 0), 1000))
         for event in document["events"]
         for part in event.get("segs") or ()
     ]
-    return Reading(_spoken(words))
+    return ToolWords(_spoken(words))
 
 
-def read_captions(text: str) -> Reading:
+def read_captions(text: str) -> ToolWords:
     """Times inside cues, highlighted words, or else each cue as one item."""
     text = _WHISPERX_VOICE.sub(r"<v \1>", text.replace("\r\n", "\n").replace("\r", "\n"))
     header, *parts = _CUE.split(text)
@@ -57,7 +57,7 @@ def read_captions(text: str) -> Reading:
         ]
         pieces = marks_word_starts(words)
     language = _LANGUAGE.search(header)
-    return Reading(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
+    return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
 
 
 def _highlighted(body: str, highlight: re.Pattern[str]) -> list[str]:

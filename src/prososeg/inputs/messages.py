@@ -10,7 +10,7 @@ from prososeg.inputs.results import read_result
 from prososeg.inputs.services import finished_turn, is_final
 from prososeg.inputs.words import refuse_undecoded
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
-from prososeg.transcript.spelling import punctuated
+from prososeg.transcript.spelling import spelled_as
 
 
 class Messages:
@@ -50,7 +50,7 @@ def _words_in(record: Any) -> Sequence[RawWord]:
                 words = words_of(record[key], record, per_second=1000)  # as AssemblyAI sends them
             text = record.get("text") or record.get("transcript")
             is_bare = isinstance(text, str) and not marks_word_starts(words)
-            return punctuated(words, str(text), rejoin=True) if is_bare else words
+            return spelled_as(words, str(text), rejoin=True) if is_bare else words
     if _is_word(record):
         return words_of([record])
     reading = read_result(record, None)

@@ -5,7 +5,7 @@ import re
 
 from prososeg.inputs.fields import probability
 from prososeg.inputs.names import SIDE, of_recording
-from prososeg.inputs.reading import Reading, UnusableError, within_limit
+from prososeg.inputs.reading import ToolWords, UnusableError, within_limit
 from prososeg.transcript import Interval, Seconds
 from prososeg.transcript.pieces import RawWord, marks_word_starts, without_silences
 
@@ -29,7 +29,7 @@ def is_ctm(text: str) -> bool:
     return _CTM_LINE.search(text[:2_000]) is not None
 
 
-def read_ctm(text: str, audio_name: str | None) -> Reading:
+def read_ctm(text: str, audio_name: str | None) -> ToolWords:
     """Lines of `recording channel start duration word [confidence [type speaker]]`."""
     lines = _lines(text)
     for number, fields in lines:
@@ -53,10 +53,10 @@ def read_ctm(text: str, audio_name: str | None) -> Reading:
                     label, start, end, _given(speaker), probability(confidence), side[1] if side else channel
                 )
             )
-    return Reading(without_silences(words), pieces=marks_word_starts(words))
+    return ToolWords(without_silences(words), pieces=marks_word_starts(words))
 
 
-def read_rttm_words(text: str, audio_name: str | None) -> Reading:
+def read_rttm_words(text: str, audio_name: str | None) -> ToolWords:
     """The LEXEME lines of an RTTM file."""
     lines = _records(text, "LEXEME", audio_name)
     if not lines:
@@ -67,7 +67,7 @@ def read_rttm_words(text: str, audio_name: str | None) -> Reading:
         words.append(
             RawWord(fields[5], *_span(number, fields[3:5]), _given(fields[7]), confidence, fields[2])
         )
-    return Reading(words)
+    return ToolWords(words)
 
 
 def parse_turns(text: str, audio_name: str | None) -> tuple[Interval, ...]:

@@ -17,7 +17,7 @@ NOT_UNICODE = "is not Unicode text; save it as UTF-8"
 
 
 @dataclass(frozen=True)
-class Reading:
+class ToolWords:
     """A tool's items, not yet repaired."""
 
     words: Sequence[RawWord]

@@ -8,7 +8,7 @@ from prososeg.inputs import captions, services, textgrid, toolkits, whisper
 from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.names import of_recording
-from prososeg.inputs.reading import Reading, UnusableError
+from prososeg.inputs.reading import ToolWords, UnusableError
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts, without_silences
 from prososeg.transcript.text import split_words
 
@@ -28,7 +28,7 @@ def _at(value: Any, path: str) -> Any:
 
 
 # The first path that a document has chooses its reader.
-_READERS: tuple[tuple[str, Callable[[Record], Reading]], ...] = (
+_READERS: tuple[tuple[str, Callable[[Record], ToolWords]], ...] = (
     ("transcription.offsets", whisper.read_whisper_cpp),
     (
         "transcription.utterances.words",
@@ -65,7 +65,7 @@ _READERS: tuple[tuple[str, Callable[[Record], Reading]], ...] = (
 )
 
 
-def read_result(result: Any, audio_name: str | None, tiers: Any = None) -> Reading:
+def read_result(result: Any, audio_name: str | None, tiers: Any = None) -> ToolWords:
     """Read parsed JSON or a result in memory."""
     try:
         if (
@@ -87,13 +87,13 @@ def read_result(result: Any, audio_name: str | None, tiers: Any = None) -> Readi
     return reading
 
 
-def _read(value: Any, audio_name: str | None) -> Reading | None:
+def _read(value: Any, audio_name: str | None) -> ToolWords | None:
     if isinstance(value, list):
         return _read_list(value, audio_name)
     if not isinstance(value, dict):
         return None
     if not services.is_final(value):
-        return Reading([])
+        return ToolWords([])
     reading = _read_known(value) or _read_wrapped(value, audio_name)
     if reading is None and isinstance(value.get("text"), str):
         return whisper.read_flat(value, [])
@@ -101,7 +101,7 @@ def _read(value: Any, audio_name: str | None) -> Reading | None:
     return replace(reading, language=reading.language or language) if reading else None
 
 
-def _read_known(document: Record) -> Reading | None:
+def _read_known(document: Record) -> ToolWords | None:
     for path, reader in _READERS:
         if _at(document, path) is not None:
             return reader(document)
@@ -133,10 +133,10 @@ def _read_known(document: Record) -> Reading | None:
     return whisper.read_flat(document, []) if document.get("words") == [] else None
 
 
-def _read_wrapped(document: Record, audio_name: str | None) -> Reading | None:
+def _read_wrapped(document: Record, audio_name: str | None) -> ToolWords | None:
     """Look inside an envelope: a long-running operation, a webhook, a result for each channel or file."""
     if document.get("results") == []:
-        return Reading([])
+        return ToolWords([])
     found = {}
     for key, value in document.items():
         holds_results = isinstance(value, dict) or (
@@ -171,12 +171,12 @@ def _is_items(value: Any) -> bool:
     return bool(keys.texts) and (timed or is_pair or "word" in first)
 
 
-def _read_items(items: list[Any]) -> Reading:
+def _read_items(items: list[Any]) -> ToolWords:
     words = words_of(items)
-    return Reading(words, pieces=True) if marks_word_starts(words) else Reading(without_silences(words))
+    return ToolWords(words, pieces=True) if marks_word_starts(words) else ToolWords(without_silences(words))
 
 
-def _read_list(values: list[Any], audio_name: str | None) -> Reading | None:
+def _read_list(values: list[Any], audio_name: str | None) -> ToolWords | None:
     values = [
         plain(parse_json(v)) if isinstance(v, str) and is_json(v) else v for v in values
     ]  # Vosk's strings
@@ -195,7 +195,7 @@ def _read_list(values: list[Any], audio_name: str | None) -> Reading | None:
     return replace(_in_sequence(readings), language=language) if readings else None
 
 
-def _in_sequence(readings: list[Reading]) -> Reading:
+def _in_sequence(readings: list[ToolWords]) -> ToolWords:
     """Join a stream's results. One that starts again with the same word is a revision."""
     if len(readings) == 1:
         return readings[0]
@@ -217,4 +217,4 @@ def _in_sequence(readings: list[Reading]) -> Reading:
                 )
         latest[first.channel] = len(parts)
         parts.append(words)
-    return Reading([word for part in parts for word in part], pieces=pieces)
+    return ToolWords([word for part in parts for word in part], pieces=pieces)

@@ -5,10 +5,10 @@ from typing import Any
 
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, label_in, word_of, words_of
-from prososeg.inputs.reading import Reading, no_word_times
+from prososeg.inputs.reading import ToolWords, no_word_times
 from prososeg.inputs.whisper import read_segments
 from prososeg.transcript.pieces import RawWord, marks_word_starts
-from prososeg.transcript.spelling import punctuated
+from prososeg.transcript.spelling import spelled_as
 
 _AZURE_TICKS = 1e7
 _NOTICES = frozenset(
@@ -20,7 +20,7 @@ _NOTICES = frozenset(
 """Kinds of a live service's messages that hold no words. The last are Speechmatics'."""
 
 
-def read_deepgram(document: Record) -> Reading:
+def read_deepgram(document: Record) -> ToolWords:
     """A prerecorded response, or one message of a live one."""
     if "results" in document:
         channels = list(enumerate(document["results"]["channels"]))
@@ -29,10 +29,10 @@ def read_deepgram(document: Record) -> Reading:
     words = []
     for number, channel in channels:
         words += words_of(_best(channel).get("words"), {"channel": number})
-    return Reading(words, language=_first([channel for _, channel in channels], "detectedlanguage"))
+    return ToolWords(words, language=_first([channel for _, channel in channels], "detectedlanguage"))
 
 
-def read_aws(document: Record) -> Reading:
+def read_aws(document: Record) -> ToolWords:
     """A batch job. Older ones name speakers only in a list of their own, matched by start time."""
     results = document["results"]
     labels = results.get("speakerlabels") or {}
@@ -48,20 +48,20 @@ def read_aws(document: Record) -> Reading:
             {"speakerlabel": speakers.get(i.get("starttime")), **i, **_best(i)} for i in channel["items"]
         ]
         words += words_of(items, channel)
-    return Reading(
+    return ToolWords(
         words, language=results.get("languagecode") or _first(results.get("items"), "languagecode")
     )
 
 
-def read_aws_call(document: Record) -> Reading:
+def read_aws_call(document: Record) -> ToolWords:
     """Call Analytics: a list of turns."""
     turns = document["transcript"]
-    return Reading(
+    return ToolWords(
         [w for turn in turns for w in words_of(turn["items"], {"speaker": turn.get("participantrole")})]
     )
 
 
-def read_google(document: Record) -> Reading:
+def read_google(document: Record) -> ToolWords:
     """Versions 1 and 2, and the messages of AWS's streaming service, which has the same outline."""
     results = [result for result in document["results"] if is_final(result)]
     kept: list[list[RawWord]] = []
@@ -78,20 +78,20 @@ def read_google(document: Record) -> Reading:
     if text.strip() and not words:
         raise no_word_times("ask Google for enableWordTimeOffsets")
     language = _first(results, "languagecode")
-    return Reading(punctuated(words, text), language=language, pieces=marks_word_starts(words))
+    return ToolWords(spelled_as(words, text), language=language, pieces=marks_word_starts(words))
 
 
-def read_watson(document: Record) -> Reading:
+def read_watson(document: Record) -> ToolWords:
     """IBM's. Speakers are in a list of their own, matched by start time."""
     speakers = {label["from"]: label["speaker"] for label in document.get("speakerlabels") or ()}
     readings = [_best(result) for result in document["results"] if result["final"]]
     if any(best.get("transcript") and not best.get("timestamps") for best in readings):
         raise no_word_times("ask Watson for timestamps=true")
     rows = (row for best in readings for row in best.get("timestamps") or ())
-    return Reading(words_of([*row, speakers.get(row[1])] for row in rows if row[0] != "%HESITATION"))
+    return ToolWords(words_of([*row, speakers.get(row[1])] for row in rows if row[0] != "%HESITATION"))
 
 
-def read_dashscope(channels: list[Record]) -> Reading:
+def read_dashscope(channels: list[Record]) -> ToolWords:
     """Alibaba's, in milliseconds. A word's mark is a field of its own, and a word may come in pieces."""
 
     def marked(word: Record) -> Record:
@@ -107,7 +107,7 @@ def read_dashscope(channels: list[Record]) -> Reading:
     return read_segments(sentences, spaced_by_text=True)
 
 
-def read_azure(phrases: list[Record]) -> Reading:
+def read_azure(phrases: list[Record]) -> ToolWords:
     """Batch and fast transcription, and the Speech SDK's detailed results."""
     words = []
     for phrase in phrases:
@@ -119,11 +119,11 @@ def read_azure(phrases: list[Record]) -> Reading:
             raise no_word_times(
                 "ask Azure for wordLevelTimestampsEnabled (SDK: request_word_level_timestamps)"
             )
-        words += punctuated(own, text)
-    return Reading(words, language=_first(phrases, "locale"))
+        words += spelled_as(own, text)
+    return ToolWords(words, language=_first(phrases, "locale"))
 
 
-def read_speechmatics(document: Record) -> Reading:
+def read_speechmatics(document: Record) -> ToolWords:
     """json-v2, batch or real-time. An entity such as an amount is one word, in its written form."""
     items: list[Record] = []
     is_tied = False
@@ -133,12 +133,12 @@ def read_speechmatics(document: Record) -> Reading:
             items[-1] |= {"content": items[-1]["content"] + item["content"], "endtime": item.get("endtime")}
         else:
             items.append(item)
-    return Reading(words_of(items, document), language=_first(items, "language"))
+    return ToolWords(words_of(items, document), language=_first(items, "language"))
 
 
-def read_rev(monologues: list[Record]) -> Reading:
+def read_rev(monologues: list[Record]) -> ToolWords:
     """Rev.ai, and `vosk-transcriber`, which copies its outline."""
-    return Reading(
+    return ToolWords(
         [w for turn in monologues for w in words_of(turn.get("elements") or turn.get("terms"), turn)]
     )
 

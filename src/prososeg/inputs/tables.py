@@ -6,7 +6,7 @@ from prososeg.inputs.delimited import GUARDED, Row, by_column, find_table
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, layout_of, word_of
 from prososeg.inputs.names import of_recording
-from prososeg.inputs.reading import Reading, UnusableError, within_limit
+from prososeg.inputs.reading import ToolWords, UnusableError, within_limit
 from prososeg.transcript import Interval
 from prososeg.transcript.pieces import RawWord, is_silence, marks_word_starts, without_silences
 
@@ -21,7 +21,7 @@ _UNNAMED = {
 }
 
 
-def read_table(text: str, audio_name: str | None) -> Reading | None:
+def read_table(text: str, audio_name: str | None) -> ToolWords | None:
     """Words under a header that names the word and its start, or in a known order. None if no table."""
     if rows := find_table(text, _is_header):
         header = [plain_key(cell) for cell in rows[0][1]]
@@ -50,8 +50,8 @@ def read_table(text: str, audio_name: str | None) -> Reading | None:
     if words and not any(word.text.strip() for word in words):
         raise UnusableError("has times, but its column of words is empty")
     if marks_word_starts(words, share=0.5) and not all(word.text.startswith(" ") for word in words):
-        return Reading(words, phones, pieces=True)
-    return Reading(without_silences(words), phones)
+        return ToolWords(words, phones, pieces=True)
+    return ToolWords(without_silences(words), phones)
 
 
 def _is_header(cells: list[str]) -> bool:

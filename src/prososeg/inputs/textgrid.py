@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby, zip_longest
 from typing import Any
 
-from prososeg.inputs.reading import Reading, UnusableError
+from prososeg.inputs.reading import ToolWords, UnusableError
 from prososeg.transcript import Interval, Tier
 from prososeg.transcript.align import flatten
 from prososeg.transcript.pieces import RawWord, is_silence, join_pieces, without_silences
@@ -77,7 +77,7 @@ def tiers_from_json(tiers: dict[str, Any] | list[dict[str, Any]]) -> tuple[Tier,
     )
 
 
-def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = None) -> Reading:
+def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = None) -> ToolWords:
     """Words and phones. Several word tiers are several speakers; `chosen` names the tiers to use."""
     limit = MAX_HOURS * 3600
     for tier in tiers:
@@ -104,7 +104,7 @@ def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = Non
     one_each = {_owner(tier, _PHONE_TIER): tier for tier in reversed(phone_tiers)}.values()
     silences = set(filter(is_silence, {entry.label for tier in one_each for entry in tier.entries}))
     phones = [entry for tier in one_each for entry in tier.entries if entry.label not in silences]
-    return Reading(words, phones, tiers=tiers)
+    return ToolWords(words, phones, tiers=tiers)
 
 
 def read_sentence_tier(text: str) -> list[str]:

@@ -4,24 +4,24 @@ import json
 import re
 
 from prososeg.inputs.fields import Record, label_in, seconds, word_of, words_of
-from prososeg.inputs.reading import Reading, UnusableError, no_word_times
+from prososeg.inputs.reading import ToolWords, UnusableError, no_word_times
 from prososeg.transcript import Interval
 from prososeg.transcript.pieces import RawWord, join_pieces
-from prososeg.transcript.spelling import punctuated
+from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import split_words
 
 _SENSEVOICE_TAG = re.compile(r"<\|([^|]*)\|>")
 
 
-def read_vosk(document: Record) -> Reading:
+def read_vosk(document: Record) -> ToolWords:
     """One result, with or without alternatives."""
     best = (document.get("alternatives") or [document])[0]
     if best.get("text", "").strip() and not best.get("result"):
         raise no_word_times("call Vosk's SetWords(True)")
-    return Reading(words_of(best.get("result")))
+    return ToolWords(words_of(best.get("result")))
 
 
-def read_gentle(document: Record) -> Reading:
+def read_gentle(document: Record) -> ToolWords:
     """The transcript's words, with their phones. Sounds that the transcript lacks are not words."""
     words, phones = [], []
     for item in document["words"]:
@@ -35,26 +35,26 @@ def read_gentle(document: Record) -> Reading:
             if label not in ("OOV", "SIL"):
                 phones.append(Interval(label, time, end))
             time = end
-    return Reading(punctuated(words, document.get("transcript") or ""), phones)
+    return ToolWords(spelled_as(words, document.get("transcript") or ""), phones)
 
 
-def read_sherpa(document: Record) -> Reading:
+def read_sherpa(document: Record) -> ToolWords:
     """Tokens, and a start time for each."""
-    return Reading(
+    return ToolWords(
         words_of(map(list, zip(document["tokens"], document["timestamps"], strict=True))), pieces=True
     )
 
 
-def read_funasr(document: Record) -> Reading:
+def read_funasr(document: Record) -> ToolWords:
     """A text, and a pair of milliseconds for each Chinese character or Latin word in it."""
     text = document.get("text") or ""
     tag = _SENSEVOICE_TAG.match(text)
     sentences = document.get("sentenceinfo") or []
     parts = sentences if sentences and all(part.get("timestamp") for part in sentences) else [document]
-    words = punctuated(
+    words = spelled_as(
         [word for part in parts for word in _funasr_words(part)], _SENSEVOICE_TAG.sub("", text)
     )
-    return Reading(words, language=tag[1] if tag else None)
+    return ToolWords(words, language=tag[1] if tag else None)
 
 
 def _funasr_words(part: Record) -> list[RawWord]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from prososeg.inputs.fields import Record, probability, seconds, words_of
-from prososeg.inputs.reading import Reading, no_word_times
+from prososeg.inputs.reading import ToolWords, no_word_times
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
-from prososeg.transcript.spelling import punctuated
+from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, has_unspaced, split_words
 
 _ASTRAY = 500  # milliseconds
@@ -16,7 +16,7 @@ _ADVICE = (
 )
 
 
-def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> Reading:
+def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> ToolWords:
     """Segments that each hold `words`: Whisper, faster-whisper, WhisperX, our own sentences.
 
     With `spaced_by_text`, only a segment's text shows where its words start, in any script.
@@ -36,10 +36,10 @@ def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> Re
         if group:
             group[0] = group[0]._replace(text=WORD_START + group[0].text)
             words += _bounded(group, segment)
-    return Reading(words, pieces=pieces)
+    return ToolWords(words, pieces=pieces)
 
 
-def read_flat(document: Record, items: list[Any]) -> Reading:
+def read_flat(document: Record, items: list[Any]) -> ToolWords:
     """One list of words beside the whole text: OpenAI's API, AssemblyAI, ElevenLabs, Hugging Face."""
     words = words_of(items, document, per_second=1000 if "audiourl" in document else 1)
     text = document.get("text") or document.get("transcript")
@@ -51,12 +51,12 @@ def read_flat(document: Record, items: list[Any]) -> Reading:
         raise no_word_times(_ADVICE)
     by_character = all(len(word.text) == 1 for word in words) and any(word.text == " " for word in words)
     if by_character or marks_word_starts(words):
-        return Reading(words, pieces=True)
-    words = punctuated(words, text, rejoin=True)
-    return Reading(spaced_as(text, words), pieces=True) if has_unspaced(text) else Reading(words)
+        return ToolWords(words, pieces=True)
+    words = spelled_as(words, text, rejoin=True)
+    return ToolWords(spaced_as(text, words), pieces=True) if has_unspaced(text) else ToolWords(words)
 
 
-def read_whisper_cpp(document: Record) -> Reading:
+def read_whisper_cpp(document: Record) -> ToolWords:
     """Tokens (--output-json-full), or segments of one token or word (--max-len 1)."""
     words: list[RawWord] = []
     for segment in document["transcription"]:
@@ -76,7 +76,7 @@ def read_whisper_cpp(document: Record) -> Reading:
     # A window of audio can end inside a character, whose other bytes then never come.
     whole = [word._replace(text=word.text.encode(errors="ignore").decode()) for word in words]
     pieces = any(word.text.startswith(" ") or has_unspaced(word.text) for word in whole)
-    return Reading(whole, language=(document.get("result") or {}).get("language"), pieces=pieces)
+    return ToolWords(whole, language=(document.get("result") or {}).get("language"), pieces=pieces)
 
 
 def all_spaced(words: Sequence[RawWord]) -> list[RawWord]:

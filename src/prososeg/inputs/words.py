@@ -16,7 +16,7 @@ from prososeg.inputs.languages import language_code
 from prososeg.inputs.names import of_channel
 from prososeg.inputs.reading import (
     NOT_UNICODE,
-    Reading,
+    ToolWords,
     UnusableError,
     naming,
     no_word_times,
@@ -114,7 +114,7 @@ def refuse_undecoded(words: Sequence[RawWord]) -> None:
         raise UnusableError(NOT_UNICODE)
 
 
-def _read_file(path: StrPath, audio_name: str | None, tiers: Tiers) -> Reading:
+def _read_file(path: StrPath, audio_name: str | None, tiers: Tiers) -> ToolWords:
     text = read_text(path, errors="surrogateescape")  # whisper.cpp cuts characters between its tokens
     if not text.strip():
         raise UnusableError("is empty")

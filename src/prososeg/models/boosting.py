@@ -27,9 +27,7 @@ Codes = NDArray[np.unsignedinteger]
 Lines = NDArray[np.int64]
 
 
-def boost(
-    data: Binned, rounds: int, features: Sequence[str] | None = None, smoothing: float = SMOOTHING
-) -> list[Stump]:
+def boost(data: Binned, rounds: int, features: Sequence[str] | None = None) -> list[Stump]:
     """Train `rounds` stumps on `features` (default: all). The GIL is released meanwhile."""
     indices = sorted(map(data.names.index, data.names if features is None else features))
     layout = data.layout[indices]
@@ -48,7 +46,7 @@ def boost(
             codes,
             data.counts,
             limits,
-            smoothing / examples,
+            SMOOTHING / examples,
             state,
             buffers,
             sums,

@@ -32,7 +32,7 @@ _WARNINGS_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Reading:
+class CorpusReading:
     """How to read a manifest's recordings."""
 
     timings: Timings = "words"
@@ -96,19 +96,18 @@ def few_warnings() -> Iterator[None]:
         warnings.warn(f"and {len(caught) - _WARNINGS_SHOWN} more, about other recordings", ProsoSegWarning, 2)
 
 
-def load_recording(
-    recording: Recording, timings: Timings = "words", reading: Reading | None = None
-) -> tuple[Speech, Labels]:
+def load_recording(recording: Recording, reading: CorpusReading = CorpusReading()) -> tuple[Speech, Labels]:
     """The recording's speech, and whether a reference sentence ends after each word.
 
     The last word's label gives the answer away: never train, select or score on it.
     """
-    reading = dataclasses.replace(reading or Reading(), timings=timings)
-    speech = load_speech(recording, reading)
+    speech = cached_speech(recording, reading)
     return speech, labels_of(recording.reference, speech.transcript)
 
 
-def load_speech(recording: Recording, reading: Reading, transcript: Transcript | None = None) -> Speech:
+def cached_speech(
+    recording: Recording, reading: CorpusReading, transcript: Transcript | None = None
+) -> Speech:
     """The recording's words, contours and speakers. Contours and found speakers come from the cache."""
     transcript = transcript or load_transcript(recording, reading)
     turns = None
@@ -140,7 +139,7 @@ def words_file(recording: Recording, timings: Timings) -> Path | None:
     return getattr(recording, timings) or (timing_file_beside(recording.audio) if recording.audio else None)
 
 
-def load_transcript(recording: Recording, reading: Reading) -> Transcript:
+def load_transcript(recording: Recording, reading: CorpusReading) -> Transcript:
     """The timed words. Where there are none they are recognised, and kept in the cache."""
     language = language_code(recording.language)
     if words := words_file(recording, reading.timings):

@@ -15,7 +15,7 @@ from prososeg.metrics.bootstrap import Measure
 from prososeg.models.ensemble import Classifier, question_for
 from prososeg.models.stumps import StumpModel
 from prososeg.segmentation.segmenter import Segmenter
-from prososeg.study.corpus import Reading, each_recording, load_speech
+from prososeg.study.corpus import CorpusReading, cached_speech, each_recording
 from prososeg.study.examples import Examples
 from prososeg.study.learner import score_examples
 from prososeg.study.references import reference_for
@@ -46,12 +46,14 @@ def evaluate(source: Source, segmenter: Segmenter, split: str | None = None) -> 
     return evaluate_table(examples, model.classifier._replace(threshold=segmenter.cutoff))
 
 
-def evaluate_recordings(recordings: Sequence[Recording], segmenter: Segmenter, reading: Reading) -> Scores:
+def evaluate_recordings(
+    recordings: Sequence[Recording], segmenter: Segmenter, reading: CorpusReading
+) -> Scores:
     """Segment the recordings as `segment` would, and score the sentences in the reference's words."""
     reading = dataclasses.replace(reading, pitch_range=segmenter.model.pitch_range)
 
     def score(recording: Recording) -> Blocks:
-        speech = load_speech(recording, reading)
+        speech = cached_speech(recording, reading)
         sentences = [sentence.text for sentence in segmenter.segment(speech).sentences]
         return count_blocks(
             *carry_boundaries(reference_for(recording.reference, speech.transcript), sentences)

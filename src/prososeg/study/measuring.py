@@ -20,7 +20,7 @@ from prososeg.outputs.table import frame_of, word_columns
 from prososeg.progress import track
 from prososeg.study import corpus
 from prososeg.study.cache import cached, code_digest, digest, file_digest
-from prososeg.study.corpus import Reading
+from prososeg.study.corpus import CorpusReading
 from prososeg.study.examples import LABEL, ORIGIN
 from prososeg.study.references import labels_of
 from prososeg.transcript import Transcript
@@ -31,7 +31,7 @@ Table = tuple[pl.DataFrame, Recipe]
 
 def corpus_table(
     recordings: Sequence[Recording],
-    reading: Reading,
+    reading: CorpusReading,
     settings: FeatureSettings,
     workers: Workers | None = None,
     on_failure: OnFailure | None = None,
@@ -88,7 +88,7 @@ class _Run:
         return dict(sorted(results.items()))
 
 
-def _measure(run: _Run, workers: Workers, reading: Reading, settings: FeatureSettings) -> Table:
+def _measure(run: _Run, workers: Workers, reading: CorpusReading, settings: FeatureSettings) -> Table:
     read = functools.partial(corpus.load_transcript, reading=reading)
     transcripts = run.each(workers, read, run.recordings, "Reading")
 
@@ -109,7 +109,7 @@ def _measure(run: _Run, workers: Workers, reading: Reading, settings: FeatureSet
     return table.with_columns(pl.col(LABEL).cast(pl.Int8)), recipe
 
 
-def _locate(reading: Reading, recording: Recording) -> tuple[Recording, list[str | None]]:
+def _locate(reading: CorpusReading, recording: Recording) -> tuple[Recording, list[str | None]]:
     """The recording with its words named and its paths absolute, and the digests of the files to be read."""
     words = corpus.words_file(recording, reading.timings)
     turns = recording.speakers if reading.reference_speakers else None
@@ -118,10 +118,10 @@ def _locate(reading: Reading, recording: Recording) -> tuple[Recording, list[str
     return dataclasses.replace(recording, **named).absolute(), digests
 
 
-def _rows(reading: Reading, recipe: Recipe, task: tuple[Recording, Transcript]) -> dict[str, Column]:
+def _rows(reading: CorpusReading, recipe: Recipe, task: tuple[Recording, Transcript]) -> dict[str, Column]:
     recording, transcript = task
     labels = _label_column(recording.reference, transcript)
-    speech = corpus.load_speech(recording, reading, transcript)
+    speech = corpus.cached_speech(recording, reading, transcript)
     recording = dataclasses.replace(recording, language=recording.language or transcript.language)
     origin = {
         name: np.full(len(speech), value, object)

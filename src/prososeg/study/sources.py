@@ -14,7 +14,7 @@ from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code, read_manif
 from prososeg.inputs.manifest import manifest_of
 from prososeg.models.stumps import Recipe
 from prososeg.study import tables
-from prososeg.study.corpus import Reading, choose_recordings, require_references
+from prososeg.study.corpus import CorpusReading, choose_recordings, require_references
 from prososeg.study.examples import Examples, warn_of_other_splits
 from prososeg.study.measuring import corpus_table
 
@@ -25,7 +25,7 @@ class Source:
 
     path: Path
     languages: Sequence[str] = ()
-    reading: Reading = dataclasses.field(default_factory=Reading)
+    reading: CorpusReading = dataclasses.field(default_factory=CorpusReading)
     settings: FeatureSettings = dataclasses.field(default_factory=FeatureSettings)
     listed: list[Recording] | None = None
     """The recordings, if they have been found already; `path` then only names them in messages."""
@@ -104,7 +104,7 @@ class Source:
         if not self.is_table:
             table, recipe = corpus_table(self.labelled(splits), self.reading, self.settings)
             return Examples.of_table(table, str(self.path), recipe)
-        if (self.reading, self.settings) != (Reading(), FeatureSettings()):
+        if (self.reading, self.settings) != (CorpusReading(), FeatureSettings()):
             raise InputError(
                 self.path, "is already measured; give the options for measuring to `prososeg features`"
             )

@@ -14,7 +14,7 @@ from prososeg.models import Model
 from prososeg.models.binning import MAX_BINS
 from prososeg.models.stumps import StumpModel
 from prososeg.models.tuning import MAX_ROUNDS, calibrate
-from prososeg.study.corpus import Reading, each_recording, load_recording
+from prososeg.study.corpus import CorpusReading, each_recording, load_recording
 from prososeg.study.learner import Learner
 from prososeg.study.references import Labels
 from prososeg.study.splits import HELD_OUT_SHARE, Fold, hold_out
@@ -41,7 +41,7 @@ def train_stumps(
 
 
 def adapt_model(
-    base: Model, recordings: Sequence[Recording], reading: Reading, manifest: Path
+    base: Model, recordings: Sequence[Recording], reading: CorpusReading, manifest: Path
 ) -> tuple[Model, str]:
     """Adapt the default model, or one made from it. Returns the model and a summary for the user.
 
@@ -76,10 +76,10 @@ def _score_line(name: str, counts: Counts) -> str:
 
 
 def _load_parts(
-    recordings: Sequence[Recording], reading: Reading, manifest: Path
+    recordings: Sequence[Recording], reading: CorpusReading, manifest: Path
 ) -> tuple[Labelled, Labelled]:
     """The training and development recordings; a development part is drawn if none is given."""
-    loaded = each_recording(lambda r: load_recording(r, reading.timings, reading), recordings, "Measuring")
+    loaded = each_recording(lambda r: load_recording(r, reading), recordings, "Measuring")
     boundaries = np.array([np.count_nonzero(labels[:-1]) for _, labels in loaded])
     is_dev = np.array([recording.split == "dev" for recording in recordings])
     if not is_dev.any():

@@ -18,7 +18,7 @@ _MARKS = SENTENCE_MARKS + INNER_MARKS
 _BREAK = re.compile(r"(?:[—―…?!]|--|\.\.)\W*\w")  # within a written word, which is then two spoken ones
 
 
-def punctuated(words: list[RawWord], text: str, *, rejoin: bool = False) -> list[RawWord]:
+def spelled_as(words: list[RawWord], text: str, *, rejoin: bool = False) -> list[RawWord]:
     """Give bare words their marks and signs from `text`. With `rejoin`, "2" and "5" become its "2.5"."""
     if not text or any(_is_punctuated(word.text) for word in words):
         return words
