@@ -33,7 +33,12 @@ def test_labels_become_speakers(layout, tmp_path):
 
 def test_time_stamps_alone_name_nobody():
     passages = passages_of("".join(f"0:0{n}\n{text}\n" for n, text in enumerate(TURNS)), HEARD)
-    assert [(speaker, text.strip()) for speaker, text in passages[1:]] == [(None, text) for text in TURNS]
+    assert [(speaker, text.split()) for speaker, text in passages] == [(None, " ".join(TURNS).split())]
+
+
+def test_a_stamp_after_a_short_line_leaves_the_line():
+    text = "Hello there. [00:01]\nI went home. [00:02]\nWe slept [00:05]."
+    assert passages_of(text, ["hello", "we", "slept"]) == [(None, "Hello there.\nI went home.\nWe slept.")]
 
 
 @pytest.mark.parametrize("said", [["romeo", "juliet"], ["rodeo", "july"]])
@@ -44,7 +49,12 @@ def test_names_that_are_read_aloud_stay(said):
 
 
 @pytest.mark.parametrize(
-    ("line", "said"), [("About 6:30", "about six thirty"), ("Step one: sit.", "step 1 sit")]
+    ("line", "said"),
+    [
+        ("About 6:30", "about six thirty"),
+        ("Step one: sit.", "step 1 sit"),
+        ("Well: well done.", "well well done"),
+    ],
 )
 def test_speech_that_looks_like_a_label_stays_among_real_ones(line, said):
     text = "".join(f"{['Ann', 'Bob'][n % 2]}: {turn}\n" for n, turn in enumerate(TURNS)) + line

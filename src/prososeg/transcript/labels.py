@@ -15,10 +15,10 @@ _PART = r"[^\s:：,;?!*\[\]()]{1,20}"
 _NAME = rf"\[?(?P<name>(?=[^\W\d_]){_PART}(?:,?[ ]{_PART}){{0,3}}?)\]?(?:[ ]\([^\d()\n]{{1,30}}\))?\**"
 _LABEL = re.compile(
     rf"""^{_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]*{_GAP}? {_NAME}
-           (?: {_GAP}+ (?:{_BRACKETED}:? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
+           (?: (?<![.…。]) {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
              | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})? )
        | ^{_GAP}* {_STAMP}:? {_GAP}*$
-       | \[{_CLOCK}\]""",
+       | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]""",
     re.MULTILINE | re.VERBOSE,
 )
 
@@ -33,16 +33,19 @@ class Passage(NamedTuple):
 def passages_of(text: str, heard: Sequence[str]) -> list[Passage]:
     """The text between its labels, such as "Ann:", "Ann  0:11" and "[00:01:23]".
 
-    What only looks like a label stays in the text: something was heard in its place, no name recurs, or
-    there is only one name and it has no time stamp.
+    What only looks like a label stays in the text: something was heard in its place, or it is a
+    heading, or the only name and has no time stamp.
     """
     text = "\n".join(text.splitlines())
     labels = list(_LABEL.finditer(text))
     labels = _unspoken(labels, _around(text, labels), heard) if len(labels) > 1 else []
-    speakers: list[str | None] = [None]
-    for label in labels:
-        speakers.append(label["name"] or speakers[-1])
-    return list(map(Passage, speakers, _around(text, labels), strict=True))
+    first, *parts = _around(text, labels)
+    turns: list[tuple[str | None, list[str]]] = [(None, [first])]
+    for label, part in zip(labels, parts, strict=True):
+        if label["name"]:
+            turns.append((label["name"], []))
+        turns[-1][1].append(part)
+    return [Passage(speaker, "".join(own)) for speaker, own in turns]
 
 
 def _around(text: str, labels: list[Label]) -> list[str]:
@@ -57,14 +60,18 @@ def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> li
         label["name"] for label in labels if 2 * spare[label] > len(tokens_of(label["name"] or ""))
     )
     recurring = {name for name, count in written.items() if count > 1 and said[name] < count / 2}
+    speech = f" {' '.join(flatten(heard)[0])} "
     unspoken: list[Label] = []
     for label, following in zip(labels, parts[1:], strict=True):
         if (name := label["name"]) is None:
-            is_unspoken = "[" in label[0] or (written[None] > 1 and spare[label] < len(tokens_of(label[0])))
+            least_said = max(sum(int(number) > 0 for number in tokens_of(label[0])), 1)  # "6:00" is "six"
+            is_unspoken = "[" in label[0] or (written[None] > 1 and spare[label] < least_said)
         elif written[name] > 1:
             is_unspoken = name in recurring
         else:  # someone who speaks once, unlike a heading such as "Date:", comes among the others
-            is_unspoken = bool(unspoken and following.strip()) and not spare[label] and not name.islower()
+            is_name = (name.istitle() or name.isupper()) and bool(unspoken and following.strip())
+            in_a_row = " ".join([*tokens_of(name), *tokens_of(following)[:1]])
+            is_unspoken = is_name and not spare[label] and f" {in_a_row} " not in speech
         if is_unspoken:
             unspoken.append(label)
     if len({label["name"] for label in unspoken} - {None}) > 1:
