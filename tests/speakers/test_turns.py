@@ -80,6 +80,10 @@ def test_a_turn_inside_another_gets_the_words_that_pauses_set_off(words, expecte
     assert speakers(drawn(words), turns=[Interval("A", 0, 4), Interval("B", 1.4, 2.6)]) == expected
 
 
+def test_a_turn_that_only_overlaps_the_end_of_another_leaves_it_its_words():
+    assert speakers(drawn("?? ?? ?"), turns=[Interval("A", 0, 2.5), Interval("B", 1.4, 2.9)]) == "AAAAB"
+
+
 def test_one_name_on_two_channels_is_two_speakers(tmp_path):
     lines = (f"SPEAKER call {n} {n - 1} 1 <NA> <NA> S0 <NA> <NA>\n" for n in (1, 2))
     (tmp_path / "call.rttm").write_text("".join(lines))

@@ -78,7 +78,8 @@ def parse_turns(text: str, audio_name: str | None) -> tuple[Interval, ...]:
         if start is None or end is None or end < start:
             raise UnusableError(f"line {number} has a turn with no start or duration")
         name = [fields[7], *fields[8:-2]] if fields[-1] == "<NA>" else fields[7:8]  # it may hold spaces
-        turns.append((fields[2], Interval(" ".join(filter(_given, name)) or fields[2], start, end)))
+        channel = side[1] if (side := SIDE.search(fields[1])) else fields[2]
+        turns.append((channel, Interval(" ".join(filter(_given, name)) or channel, start, end)))
     if not turns:
         raise UnusableError("has no SPEAKER lines; speaker turns are read from an RTTM file")
     # A diariser that is run on each channel counts its speakers from the start.

@@ -63,6 +63,7 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
     best = np.full(len(starts), -np.inf)
     owners = np.zeros(len(starts), np.intp)
     ordered = sorted(turns, key=attrgetter("start"))
+    reach = -np.inf  # of the turns so far
     openings = np.array([*(turn.start for turn in ordered), np.inf])
     closings = np.sort([-np.inf, *(turn.end for turn in ordered)])
     for index, turn in enumerate(ordered):  # where turns overlap, the one that began first keeps ties
@@ -72,7 +73,9 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
         near = slice(latest_ends.searchsorted(since), starts.searchsorted(until, side="right"))
         overlap = np.minimum(ends[near], turn.end) - np.maximum(starts[near], turn.start)  # or minus the gap
         owners[near][overlap > best[near]] = index
-        owners[_set_off_within(transcript, turn)] = index
+        if turn.end <= reach:
+            owners[_set_off_within(transcript, turn)] = index
+        reach = max(reach, turn.end)
         best[near] = np.maximum(best[near], overlap)
     if (outside := np.count_nonzero(best < 0)) > len(best) / 3:
         _doubt_turns(transcript, f"{outside} of {len(best)} words lie outside the speaker turns given")
@@ -80,12 +83,12 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
 
 
 def _set_off_within(transcript: Transcript, turn: Interval) -> slice:
-    """The words inside a turn, if they fill it and pauses set them off: its own, even in another's."""
+    """The words of a turn that lies inside another, if they fill it and pauses set them off."""
     first, stop = transcript.starts.searchsorted([turn.start, turn.end]).tolist()
-    if not 0 < first < stop or transcript.ends[first:stop].max() > turn.end:
+    if first == stop or transcript.ends[first:stop].max() > turn.end:
         return slice(0)
     fills = transcript.ends[stop - 1] - transcript.starts[first] > (turn.end - turn.start) / 2
-    is_set_off = min(transcript.gaps[[first - 1, stop - 1]]) >= _TURN_PAUSE
+    is_set_off = not (transcript.gaps[[first - 1, stop - 1]] < _TURN_PAUSE).any()  # NaN at either end
     return slice(first, stop) if fills and is_set_off else slice(0)
 
 
