@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -86,3 +87,12 @@ def test_a_feature_table_beside_the_audio_is_no_second_timing_file(archive, tmp_
     folder = archive("talk")
     run_prososeg("features", folder / "talk.opus", "-o", folder / "talk.csv")
     assert tally(run_prososeg("segment", folder, "-o", tmp_path / "out", *PAPER)) == (1, 0, 0)
+
+
+def test_words_saved_in_another_language_than_the_manifests_are_refused(archive, tmp_path):
+    folder = archive("talk")
+    saved = {"saved_with": {"channel": None, "asr_model": "small"}, "language": "en"}
+    (folder / "talk.json").write_text(json.dumps(json.loads((folder / "talk.json").read_text()) | saved))
+    (folder / "list.csv").write_text("audio,language\ntalk.opus,de\n")
+    summary = segment_many([folder / "list.csv"], tmp_path / "out", SegmentJob(model="paper"), jobs=1)
+    assert "not recognised as the language 'de'" in str(summary.failures[0])

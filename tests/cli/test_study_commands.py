@@ -203,3 +203,15 @@ def test_compare_writes_a_self_contained_page_and_its_tables():
 def test_mistakes_get_a_message(command, cause):
     with pytest.raises(ProsoSegError, match=cause):
         run(command)
+
+
+def test_a_split_may_be_asked_for_by_another_name():
+    paper = "c/list.csv --model paper"
+    assert scores(f"{paper} --split Validation") == scores(f"{paper} --split dev")
+    assert run("select filter c/list.csv --split val") == run("select filter c/list.csv --split dev")
+
+
+def test_a_selection_that_powershell_saved_is_read():
+    Path("chosen.json").write_text('{"features": ["pause_after"]}', encoding="utf-16")
+    run("train c/list.csv --features chosen.json -o m")
+    assert set(prososeg.load_model("m").classifier.features) == {"pause_after"}

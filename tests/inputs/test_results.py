@@ -549,3 +549,8 @@ def test_words_that_pandas_read_as_missing_are_pointed_out():
 def test_numpy_records_are_read_by_their_names():
     frame = pd.DataFrame({"word": ["a", "b"], "start": [10.0, 10.5], "end": [10.4, 11.0]})
     assert read_words(frame.to_records()).words == read_words(frame).words
+
+
+def test_long_numeric_speakers_stay_apart():
+    words = [item | {"speaker": 1234567.0 + number} for number, item in enumerate(items())]
+    assert [word.speaker for word in read_words(words).words] == ["1234567", "1234568"]

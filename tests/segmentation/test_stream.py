@@ -273,3 +273,13 @@ def test_assemblyais_turn_is_in_milliseconds_and_counts_once():
         )
     said = [word[:3] for sentence in sentences + live.flush() for word in sentence.words]
     assert said == [("hello", 0, 0.4), ("there", 1, 1.4)]
+
+
+def test_an_infinite_time_ends_live_input_with_a_message_and_the_words_so_far():
+    lines = '{"word": "hello", "start": 0.1, "end": 0.4}\n{"word": "there", "start": 0.5, "end": 1e999}\n'
+    run = subprocess.run(
+        [*LIVE, EXAMPLE / "talk.opus"], input=lines, capture_output=True, text=True, timeout=60
+    )
+    assert (run.returncode, run.stdout) == (1, "hello\n")
+    assert "Traceback" not in run.stderr
+    assert "'there'" in run.stderr
