@@ -65,3 +65,54 @@ def test_speech_that_looks_like_a_label_stays_among_real_ones(line, said):
 def test_unheard_headings_stay(heading):
     text = "\n".join(f"{heading.format(n)}: {line}" for n, line in enumerate(TURNS))
     assert passages_of(text, HEARD) == [(None, text)]
+
+
+def dialogue(layout, names):
+    return "".join(layout.format(name=names[n % 2], text=turn, n=n) for n, turn in enumerate(TURNS))
+
+
+def speakers(text, heard):
+    return [speaker for speaker, _ in passages_of(text, heard)[1:]]
+
+
+def test_a_name_may_end_in_a_dot():
+    names = ["Ann L.", "Bob Ray Jr."]
+    assert speakers(dialogue("{name}  0:0{n}\n{text}\n\n", names), HEARD) == names * 2
+
+
+@pytest.mark.parametrize("name", ["王五", "דוד", "MR. McCOY", "Dr. van Dijk", "Carl"])
+def test_someone_who_speaks_once_is_named(name):
+    text = dialogue("{name}: {text}\n", ["Ann", "Bob"]) + f"Ann: Your turn, Carl.\n{name}: Take a seat."
+    assert speakers(text, [*HEARD, "your", "turn", "carl", "take", "a", "seat"])[-2:] == ["Ann", name]
+
+
+def test_a_stamp_names_someone_who_only_opens():
+    text = "Host  0:00\nWelcome.\n\n" + dialogue("{name}  0:1{n}\n{text}\n\n", ["Ann", "Bob"])
+    assert speakers(text, ["welcome", *HEARD]) == ["Host", "Ann", "Bob", "Ann", "Bob"]
+
+
+def test_fillers_that_the_text_omits_are_not_names_read_aloud():
+    heard = " um ".join(TURNS).split()
+    assert speakers(dialogue("{name}: {text}\n", ["Ann", "Bob"]), heard) == ["Ann", "Bob"] * 2
+
+
+def test_an_unheard_word_before_a_stamp_is_no_name():
+    text = dialogue("{name}: {text}\n", ["Ann", "Bob"]) + "Mm [00:09] it hurts."
+    speaker, said = passages_of(text, [*HEARD, "it", "hurts"])[-1]
+    assert speaker == "Bob" and "Mm" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"), [("[00:00]We[00:01]left", "We left"), ("[00:00]我[00:01]走", "我走")]
+)
+def test_a_stamp_parts_words_as_a_space_would(text, kept):
+    assert passages_of(text, kept.split()) == [(None, kept)]
+
+
+def test_a_time_that_was_heard_as_one_number_stays():
+    text = "0:00\nWhen?\n0:02\nAt about\n6:30\nor so."
+    assert passages_of(text, ["when", "at", "about", "630", "or", "so"])[0].text.split()[-3:] == [
+        "6:30",
+        "or",
+        "so.",
+    ]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from prososeg.transcript.align import align, flatten, tokens_of
+from prososeg.transcript.text import space_between
 
 _GAP = "[ \t\xa0\u202f]"
 _CLOCK = r"\d{1,3}(?::\d\d){1,2}+(?:[.,]\d+)?"
@@ -13,14 +14,16 @@ _BRACKETED = rf"[\[(]{_CLOCK}[\])]"
 _STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"
 _PART = r"[^\s:：,;?!*\[\]()]{1,20}"
 _NAME = rf"\[?(?P<name>(?=[^\W\d_]){_PART}(?:,?[ ]{_PART}){{0,3}}?)\]?(?:[ ]\([^\d()\n]{{1,30}}\))?\**"
+_NOT_AFTER_STOP = r"(?:(?<![.…。])|(?<=\b[A-Z]\.)|(?<=\b[JS]r\.))"
 _LABEL = re.compile(
     rf"""^{_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]*{_GAP}? {_NAME}
-           (?: (?<![.…。]) {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
+           (?: {_NOT_AFTER_STOP} {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
              | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})? )
        | ^{_GAP}* {_STAMP}:? {_GAP}*$
        | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]""",
     re.MULTILINE | re.VERBOSE,
 )
+_FILLERS = {"um", "uh", "er", "erm", "mm", "hmm"}
 
 Label = re.Match[str]
 
@@ -41,9 +44,11 @@ def passages_of(text: str, heard: Sequence[str]) -> list[Passage]:
     labels = _unspoken(labels, _around(text, labels), heard) if len(labels) > 1 else []
     first, *parts = _around(text, labels)
     turns: list[tuple[str | None, list[str]]] = [(None, [first])]
-    for label, part in zip(labels, parts, strict=True):
+    for label, before, part in zip(labels, [first, *parts], parts, strict=False):
         if label["name"]:
             turns.append((label["name"], []))
+        elif before and part[:1].isalnum() and space_between(before, part):
+            turns[-1][1].append(" ")
         turns[-1][1].append(part)
     return [Passage(speaker, "".join(own)) for speaker, own in turns]
 
@@ -60,18 +65,20 @@ def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> li
         label["name"] for label in labels if 2 * spare[label] > len(tokens_of(label["name"] or ""))
     )
     recurring = {name for name, count in written.items() if count > 1 and said[name] < count / 2}
-    speech = f" {' '.join(flatten(heard)[0])} "
+    speech, lines = (f" {' '.join(flatten(side)[0])} " for side in (heard, parts))
     unspoken: list[Label] = []
     for label, following in zip(labels, parts[1:], strict=True):
         if (name := label["name"]) is None:
-            least_said = max(sum(int(number) > 0 for number in tokens_of(label[0])), 1)  # "6:00" is "six"
+            numbers = tokens_of(label[0])  # "6:00" may be heard as "six" or "600"
+            least_said = 1 if f" {''.join(numbers)} " in speech else sum(int(n) > 0 for n in numbers) or 1
             is_unspoken = "[" in label[0] or (written[None] > 1 and spare[label] < least_said)
         elif written[name] > 1:
             is_unspoken = name in recurring
         else:  # someone who speaks once, unlike a heading such as "Date:", comes among the others
-            is_name = (name.istitle() or name.isupper()) and bool(unspoken and following.strip())
-            in_a_row = " ".join([*tokens_of(name), *tokens_of(following)[:1]])
-            is_unspoken = is_name and not spare[label] and f" {in_a_row} " not in speech
+            is_among = bool(unspoken or (recurring - {None} and re.search(_CLOCK, label[0])))
+            in_a_row = " ".join(["", *tokens_of(name), *tokens_of(following)[:1], ""])
+            is_said = spare[label] > 0 or speech.count(in_a_row) > lines.count(in_a_row)
+            is_unspoken = is_among and _opens_a_turn(label, following) and not is_said
         if is_unspoken:
             unspoken.append(label)
     if len({label["name"] for label in unspoken} - {None}) > 1:
@@ -79,12 +86,22 @@ def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> li
     return [label for label in unspoken if re.search(_CLOCK, label[0])]  # a lone name may be "Note:"
 
 
+def _opens_a_turn(label: Label, following: str) -> bool:
+    """Whether a label looks like a name, unlike "Step one:" or a word before a stamp in mid-line."""
+    is_set_off = re.search(r"[:：](?!\d)", label[0]) is not None or following.startswith("\n")
+    is_small = label["name"][0].islower() or label["name"].split()[-1].islower()
+    return is_set_off and not is_small and bool(following.strip())
+
+
 def _spare_tokens(parts: list[str], heard: Sequence[str]) -> list[int]:
     """At each joint of `parts`, by how many tokens the speech is the longer between the nearest matches."""
     tokens, ends = flatten(parts)
     spare: dict[int, int] = {}
     written = spoken = 0
-    for run in align(tokens, flatten(heard)[0]).as_matching_blocks():
+    omitted = _FILLERS - set(tokens)  # by a tidy transcript
+    for run in align(
+        tokens, [token for token in flatten(heard)[0] if token not in omitted]
+    ).as_matching_blocks():
         spare |= dict.fromkeys(range(written, run.b + 1), max(run.a - spoken - (run.b - written), 0))
         written, spoken = run.b + run.size, run.a + run.size
     return [spare.get(joint, 0) for joint in ends[:-1]]
