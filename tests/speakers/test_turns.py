@@ -76,8 +76,14 @@ def test_a_change_in_mid_flow_moves_to_a_written_end_nearby(text, given, expecte
 
 
 @pytest.mark.parametrize(("words", "expected"), [("?? ?? ??", "AABBAA"), ("????????", "AAAAAAAA")])
-def test_a_turn_inside_another_gets_the_words_that_pauses_set_off(words, expected):
-    assert speakers(drawn(words), turns=[Interval("A", 0, 4), Interval("B", 1.4, 2.6)]) == expected
+@pytest.mark.parametrize("span", [(1.4, 2.6), (1.52, 2.48)])
+def test_a_turn_inside_another_gets_the_words_that_pauses_set_off(words, expected, span):
+    assert speakers(drawn(words), turns=[Interval("A", 0, 4), Interval("B", *span)]) == expected
+
+
+def test_a_typed_word_may_interrupt():
+    words = Word("that", 0, 1, "A"), Word("Objection.", 1, 2, "B"), Word("You", 2, 3, "A")
+    assert speakers(Transcript(words)) == "ABA"
 
 
 def test_a_turn_that_only_overlaps_the_end_of_another_leaves_it_its_words():

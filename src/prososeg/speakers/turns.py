@@ -84,8 +84,8 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
 
 def _set_off_within(transcript: Transcript, turn: Interval) -> slice:
     """The words of a turn that lies inside another, if they fill it and pauses set them off."""
-    first, stop = transcript.starts.searchsorted([turn.start, turn.end]).tolist()
-    if first == stop or transcript.ends[first:stop].max() > turn.end:
+    first, stop = transcript.starts.searchsorted([turn.start - _TURN_PAUSE, turn.end]).tolist()
+    if first == stop or transcript.ends[first:stop].max() > turn.end + _TURN_PAUSE:
         return slice(0)
     fills = transcript.ends[stop - 1] - transcript.starts[first] > (turn.end - turn.start) / 2
     is_set_off = not (transcript.gaps[[first - 1, stop - 1]] < _TURN_PAUSE).any()  # NaN at either end
@@ -118,7 +118,10 @@ def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
             before, word, after = words[index - 1 : index + 2]
             gaps = word.start - before.end, after.start - word.end
             is_simultaneous = min(gaps) < -ROUNDING  # one voice overlaps itself only by rounding
-            is_sentence = ends_sentence(before.text, word.text) and ends_sentence(word.text, after.text)
+            is_typed = word.confidence is None and word.text[0].isupper()  # so it may interrupt
+            is_sentence = (is_typed or ends_sentence(before.text, word.text)) and ends_sentence(
+                word.text, after.text
+            )
             if min(gaps) < _TURN_PAUSE and not is_simultaneous and not is_sentence:
                 speakers[index] = speakers[index - 1]
     return speakers
