@@ -28,7 +28,7 @@ from prososeg.odds import logistic
 from prososeg.study.corpus import CorpusReading, each_recording, load_recording
 from prososeg.transcript.align import carry_boundaries
 from prososeg.transcript.text import join_words
-from recipes.default import conditions, trees
+from recipes.default import conditions, noises, trees
 
 PUNCTUATED_WITHIN = 20
 """A stretch counts as punctuated where a written sentence end lies within this many words."""
@@ -36,7 +36,7 @@ PUNCTUATED_WITHIN = 20
 
 @functools.cache
 def contours(recording, rate=None):
-    return conditions.degraded(recording.audio, rate) if rate else load_recording(recording)[0].contours
+    return noises.degraded(recording.audio, rate) if rate else load_recording(recording)[0].contours
 
 
 def aligned(recording):
@@ -282,6 +282,9 @@ def main():
             )
         rivals["Default, gaps closed"] = run(heard(words, change=conditions.gaps_closed), default)
         rivals["Default, start times only"] = run(heard(words, change=conditions.starts_only), default)
+        if words is aligned:
+            late = functools.partial(conditions.starts_only, late=0.3)
+            rivals["Default, those 0.3 s late"] = run(heard(words, change=late), default)
         rivals["Default, 8 kHz"] = run(heard(words, 8000), default)
         rivals["Default, no audio"] = run(unheard(words), default)
         if words is aligned:

@@ -14,68 +14,76 @@ from prososeg.extraction import prepare_speech
 from prososeg.inputs import read_manifest
 from prososeg.metrics import estimate, paired_difference
 from prososeg.models import load_model
-from recipes.default.conditions import mixed
-
-RATE = 16000
-
-
-def hiss(times):
-    return np.random.default_rng(0).normal(size=len(times))
+from recipes.default import conditions
+from recipes.default.noises import RATE, babble, hiss, mixed, music, voice
 
 
-def rumble(times):
+def rumble(speech, random):
     frequencies = np.fft.rfftfreq(2**18, 1 / RATE)
-    return np.fft.irfft(np.fft.rfft(hiss(range(2**18))) / (1 + (frequencies / 60) ** 4))
+    return np.fft.irfft(np.fft.rfft(random.normal(size=2**18)) / (1 + (frequencies / 60) ** 4))
 
 
-def babble(speech):
-    return sum(np.roll(speech[::-1], len(speech) * voice // 8) for voice in range(8))
+def with_noise(noise, decibels, gain=None):
+    """`gain` is a function of the time."""
+
+    def spoil(speech):
+        sound = noise(speech, np.random.default_rng(0))
+        return mixed(speech, sound * gain(times_of(speech)) if gain else sound, decibels)
+
+    return spoil
+
+
+def times_of(speech):
+    return np.arange(len(speech)) / RATE
 
 
 CONDITIONS = {
-    "Unchanged": lambda speech, times: speech,
-    "Hiss 10 dB down": lambda speech, times: mixed(speech, hiss(times), 10),
-    "Hiss 15 dB down, then zeros": lambda speech, times: np.pad(
-        mixed(speech, hiss(times), 15), (0, 3 * RATE)
+    "Unchanged": lambda speech: speech,
+    "Hiss 10 dB down": with_noise(hiss, 10),
+    "Hiss 15 dB down, then zeros": lambda speech: np.pad(with_noise(hiss, 15)(speech), (0, 3 * RATE)),
+    "Hiss 12 dB down, on and off": with_noise(hiss, 12, lambda times: times % 25 < 15),
+    "Hiss 10 dB down, swelling": with_noise(hiss, 10, lambda times: 10 ** (np.sin(times * 0.7) / 4)),
+    "Rumble as loud as the speech": with_noise(rumble, 0),
+    "Music 15 dB down": with_noise(music, 15),
+    "Another voice 15 dB down": with_noise(voice, 15),
+    "Babble 10 dB down": with_noise(babble, 10),
+    "Babble 5 dB down": with_noise(babble, 5),
+    "25 dB fainter every 7 s": lambda speech: (
+        speech * np.where(times_of(speech) % 14 < 7, 1, 10 ** (-25 / 20))
     ),
-    "Hiss 12 dB down, on and off": lambda speech, times: mixed(speech, hiss(times) * (times % 25 < 15), 12),
-    "Hiss 10 dB down, swelling": lambda speech, times: mixed(
-        speech, hiss(times) * 10 ** (np.sin(times * 0.7) / 4), 10
-    ),
-    "Rumble as loud as the speech": lambda speech, times: mixed(speech, rumble(times), 0),
-    "Babble 10 dB down": lambda speech, times: mixed(speech, babble(speech), 10),
-    "Babble 5 dB down": lambda speech, times: mixed(speech, babble(speech), 5),
-    "25 dB fainter every 7 s": lambda speech, times: speech * np.where(times % 14 < 7, 1, 10 ** (-25 / 20)),
-    "2 s later than the words": lambda speech, times: np.pad(speech, (2 * RATE, 0)),
+    "2 s later than the words": lambda speech: np.pad(speech, (2 * RATE, 0)),
+    "Absent": None,
 }
 
 
-def spoilt(condition):
-    def speech(recording):
-        samples = np.concatenate(list(read_blocks(recording.audio)))
-        contours = analyse((condition(samples, np.arange(len(samples)) / RATE), RATE))
-        return prepare_speech(accuracy.whisper_bare(recording), contours)
-
-    return speech
+def contours_of(recording, condition):
+    return condition and analyse((condition(np.concatenate(list(read_blocks(recording.audio)))), RATE))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--split", default="test")
+    parser.add_argument("--model", default="default")
     arguments = parser.parse_args()
     recordings = [
         r for r in read_manifest(arguments.shared / "corpus/manifest.csv") if r.split == arguments.split
     ]
-    forms = {name: spoilt(condition) for name, condition in CONDITIONS.items()}
-    forms["Absent"] = accuracy.unheard(accuracy.whisper_bare)
-    method, unchanged = accuracy.by_model(load_model()), None
-    print("| Audio | NIST error | Difference |\n|---|---|---|")
-    for name, form in forms.items():
-        blocks = accuracy.score(recordings, form, method)["all"]
+    method, unchanged = accuracy.by_model(load_model(arguments.model)), None
+
+    def scored(contours, change):
+        def speech(recording):
+            return prepare_speech(change(accuracy.whisper_bare(recording)), contours[recording])
+
+        return accuracy.score(recordings, speech, method)["all"]
+
+    print("| Audio | NIST error | Difference | With gaps closed |\n|---|---|---|---|")
+    for name, condition in CONDITIONS.items():
+        contours = {recording: contours_of(recording, condition) for recording in recordings}
+        blocks, closed = scored(contours, lambda words: words), scored(contours, conditions.gaps_closed)
         difference = paired_difference(blocks, unchanged) if unchanged else ""
         unchanged = unchanged or blocks
-        print(f"| {name} | {estimate(blocks)} | {difference} |", flush=True)
+        print(f"| {name} | {estimate(blocks)} | {difference} | {accuracy.error(closed):.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The forms in which users' input really comes, made from the corpus's clean recordings."""
+"""The forms in which users' words really come, made from the corpus's clean ones."""
 
 import re
 import string
@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from prososeg.audio import Contours, analyse, read_blocks
-from prososeg.files import StrPath
 from prososeg.transcript import Transcript, Word
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.repair import repair
@@ -44,9 +42,9 @@ def gaps_closed(transcript: Transcript, share: float = 1.0) -> Transcript:
     return with_words(transcript, [word._replace(start=start, end=end) for word, start, end in edges])
 
 
-def starts_only(transcript: Transcript) -> Transcript:
+def starts_only(transcript: Transcript, late: float = 0.0) -> Transcript:
     """Drop the end times, as YouTube's captions do, and guess them as any such file's are guessed."""
-    raw = [RawWord(word.text, word.start, None, word.speaker, word.confidence) for word in transcript.words]
+    raw = [RawWord(w.text, w.start + late, None, w.speaker, w.confidence) for w in transcript.words]
     return replace(transcript, words=repair(raw, transcript.source, pieces=False, warn=False))
 
 
@@ -79,19 +77,3 @@ def enciphered(transcript: Transcript, random: np.random.Generator) -> Transcrip
     return with_words(
         transcript, [word._replace(text=word.text.translate(table)) for word in transcript.words]
     )
-
-
-def degraded(audio: StrPath, rate: int, noise: float | None = None, seed: int = 0) -> Contours:
-    """The contours at another sample rate, perhaps with noise `noise` decibels below the recording."""
-    samples = np.concatenate(list(read_blocks(audio, rate=rate)))
-    if noise is not None:
-        hiss = np.random.default_rng(seed).standard_normal(len(samples) + 3, np.float32)
-        hiss = hiss[3:] + hiss[2:-1] + hiss[1:-2] + hiss[:-3] if seed % 2 else hiss[3:]
-        samples = mixed(samples, hiss, noise)
-    return analyse((samples, rate))
-
-
-def mixed(samples: np.ndarray, noise: np.ndarray, decibels: float) -> np.ndarray:
-    """Add `noise`, repeated as needed, that many decibels below the samples."""
-    noise = np.resize(noise, len(samples))
-    return samples + noise * (samples.std() / noise.std() * 10 ** (-decibels / 20))

@@ -16,7 +16,7 @@ from prososeg.segmentation.stream import recent_speech
 from prososeg.study.corpus import load_recording
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import reference_boundaries
-from recipes.default import conditions
+from recipes.default import conditions, noises
 
 LIVE_MOMENTS_A_MINUTE = 9
 LIVE_FORMS = (
@@ -27,6 +27,7 @@ LIVE_FORMS = (
     "unknown language",
     "punctuated",
     "poor audio",
+    "background",
 )
 
 
@@ -65,10 +66,15 @@ def forms(recording: Recording, recognised: Path, seed: int) -> Iterator[Example
     yield example(
         "no gaps", conditions.gaps_closed(plain if random.random() < 0.7 else heard_bare), turns=true_turns
     )
-    yield example("starts only", conditions.starts_only(plain if random.random() < 0.5 else heard_bare))
-    rate, noise = ((8000, None), (8000, 20), (16000, 12))[random.integers(3)]
-    poor = conditions.degraded(recording.audio, rate, noise, seed)
+    late = random.choice([0, 0, random.uniform(0.1, 0.4)])
+    yield example("starts only", conditions.starts_only(plain if random.random() < 0.5 else heard_bare, late))
+    hiss = noises.dull_hiss if seed % 2 else noises.hiss
+    spoiling = ((8000, None, 0), (8000, hiss, 20), (16000, hiss, 12))[random.integers(3)]
+    poor = noises.degraded(recording.audio, *spoiling, seed)
     yield example("poor audio", any_of(aligned, heard_bare, conditions.partly_bare(heard, random)), poor)
+    background = random.choice([noises.music, noises.music, noises.babble, noises.voice])
+    busy = noises.degraded(recording.audio, noise=background, decibels=random.uniform(8, 20), seed=seed)
+    yield example("background", any_of(aligned, heard_bare, heard), busy)
     yield example("partly punctuated", any_of(heard, conditions.partly_bare(heard, random)), turns=true_turns)
     written = resolve_words(recording.audio, any_of(aligned, heard_bare), transcript=recording.reference)
     written = conditions.words_only(

@@ -12,7 +12,10 @@ SPEECH = np.concatenate(list(read_blocks(EXAMPLE / "talk.opus")))
 TIMES = np.arange(len(SPEECH)) / RATE
 HISS = np.random.default_rng(0).normal(0, SPEECH.std(), len(SPEECH))
 RUMBLE = SPEECH.std() * (np.sin(2 * np.pi * 23 * TIMES) + np.sin(2 * np.pi * 31 * TIMES))
+NOTES = np.exp(-12 * (TIMES % 0.25)) * np.sin(2 * np.pi * 220 * 2 ** (TIMES // 0.25 % 5 / 6) * TIMES)
 DEGRADED = {
+    "music": SPEECH + NOTES * SPEECH.std() / NOTES.std() / 6,
+    "another voice": SPEECH + SPEECH[::-1] / 6,
     "noise, padded with zeros": np.append(SPEECH + HISS / 5, np.zeros(3 * RATE)),
     "noise that starts": SPEECH + HISS / 4 * (TIMES > 6),
     "noise that swells": SPEECH + HISS / 5 * 10 ** (np.sin(TIMES / 2) / 4),

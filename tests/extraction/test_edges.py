@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prososeg.audio import analyse
+from prososeg.cli.example import EXAMPLE
 from prososeg.extraction import Speech
 from prososeg.extraction.evidence.context import nearest_marked, usual
 from prososeg.inputs import read_words
@@ -38,6 +39,27 @@ def test_ends_that_were_guessed_do_not_move_the_pause(timing):
     contours = analyse((SAMPLES + np.random.default_rng(0).normal(0, 1e-4, len(TIMES)), 16000))
     pauses = Speech(words, contours).edges.pauses
     np.testing.assert_allclose(pauses, [0, 0.8, 0, 0], atol=0.04)
+
+
+@pytest.mark.parametrize("late", [0.2, 0.3, 0.4])
+def test_late_start_times_give_the_same_pauses(late):
+    contours, words = analyse(EXAMPLE / "talk.opus"), read_words(EXAMPLE / "talk.json").words
+
+    def long_pauses(lag):
+        starts = read_words([{"text": word.text, "start": word.start + lag} for word in words], warn=False)
+        return np.flatnonzero(Speech(starts, contours).edges.pauses[:-1] > 0.25).tolist()
+
+    assert len(long_pauses(0)) > 3
+    assert long_pauses(late) == long_pauses(0)
+
+
+@pytest.mark.parametrize(("noise", "pause"), [(1e-4, 0.4), (0.012, 0.8)])
+def test_a_given_gap_counts_where_a_loud_background_may_hide_it(noise, pause):
+    samples = np.where((TIMES > 1) & (TIMES < 1.4), 0, VOICE)
+    contours = analyse((samples + np.random.default_rng(0).normal(0, noise, len(TIMES)), 16000))
+    edges = Speech(Transcript(tuple(Word("word", *times) for times in TIMINGS["aligned"])), contours).edges
+    np.testing.assert_allclose(edges.pauses, [0, pause, 0, 0], atol=0.04)
+    assert edges.starts[2] - edges.ends[1] == pytest.approx(pause, abs=0.04)
 
 
 @given(st.integers(0, 99), st.integers(1, 40), st.integers(1, 50))

@@ -1,5 +1,6 @@
 """How loud the speech and its background are, moment by moment, in decibels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,9 @@ _STRETCH = 3000  # frames that share their levels: voices and rooms change in a 
 _BLOCK = 20  # frames; longer than the closure of a stop consonant
 _SHORT, _LONG = 15, 50  # blocks
 _NOISY, _DROWNING = -27, -13  # the background against loud speech
+_LULL, _LULL_UNDER = 30, -11  # speech that stays this many frames under this level has probably stopped
+_LEAST_LULLS = 100  # frames; fewer may be weak syllables
+_FILLED = -24  # lulls louder than this hold more than breaths
 _FAINT = 10  # a voice this far under the loud speech of its stretch is judged by itself
 _MUTED = 20 * np.log10(ENERGY_FLOOR) + 1
 _LOWEST_BAND = int(np.searchsorted(BAND_CENTRES, 100))
@@ -33,7 +37,7 @@ class Levels:
     steady_noise: Decibels
     """The least background of half a minute or so."""
     noise: Decibels
-    """The same, but in a noisy passage it follows the background's changes."""
+    """The same, but in a noisy passage it follows the background's changes, and it counts music's peaks."""
     drowned: NDArray[np.bool_]
     """Where noise or music is so loud that no silence can be heard."""
 
@@ -53,19 +57,34 @@ def measure_levels(energy: Samples, voiced: NDArray[np.bool_], spectrum: NDArray
     peak = _ceiling(np.where(voiced, level, np.float32("-inf")), _SHORT)
     is_faint = (peak < loud - _FAINT) & (peak > floor + 13)  # a hum stays at the floor
     loud = np.where(is_faint, np.maximum(peak - 3, loud - 30), loud)
-    return Levels(level - loud, steady - loud, noise - loud, drowned)
+    sound = level - loud
+    return Levels(sound, steady - loud, np.maximum(noise - loud, _in_lulls(sound) - 1), drowned)
+
+
+def _in_lulls(sound: Decibels) -> Decibels:
+    """How loud music or other voices get where the speaker pauses. They dip too often to raise the floor."""
+    peaks, found = -_opened(-sound, _LULL), np.full_like(sound, -np.inf)
+    for stretch in _stretches(len(sound)):
+        lulls = peaks[stretch][peaks[stretch] < _LULL_UNDER]
+        if len(lulls) >= _LEAST_LULLS and (usual := _quantile(lulls, 0.5)) > _FILLED:
+            found[stretch] = usual
+    return found
 
 
 def _by_stretch(level: Decibels, voiced: NDArray[np.bool_]) -> Decibels:
     """The level of loud speech and of the background, as two rows."""
     overall = _quantile(level[voiced], 0.8)
-    edges = np.linspace(0, len(level), max(len(level) // _STRETCH, 1) + 1).astype(int)
-    levels = []
-    for stretch in map(slice, edges[:-1], edges[1:], strict=True):
+    levels = np.empty((2, len(level)), np.float32)
+    for stretch in _stretches(len(level)):
         speech = level[stretch][voiced[stretch]]
         loud = max(_quantile(speech, 0.8), overall - 20) if len(speech) > 100 else overall
-        levels.append((loud, _quantile(level[stretch], 0.04)))
-    return np.repeat(np.array(levels, np.float32).T, np.diff(edges), axis=1)
+        levels[:, stretch] = [loud], [_quantile(level[stretch], 0.04)]
+    return levels
+
+
+def _stretches(frames: int) -> Iterator[slice]:
+    count = max(frames // _STRETCH, 1)
+    return (slice(frames * index // count, frames * (index + 1) // count) for index in range(count))
 
 
 def _quantile(values: Decibels, share: float) -> float:

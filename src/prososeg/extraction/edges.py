@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
-from prososeg.audio.silence import Silences
+from prososeg.audio.silence import QUIET, Silences
 from prososeg.extraction.fitting import misplaced_words
 from prososeg.extraction.spans import Values
 from prososeg.transcript import Transcript
@@ -22,13 +22,18 @@ REACH = 0.33
 LEAST_BEFORE, LEAST_AFTER = 0.3, 0.05
 """How much of a word is usually heard before a pause, and after one."""
 _CANDIDATES = np.arange(-2, 3)[:, None]
+_LAGS = np.arange(11) / 20
+_TELLING_PAUSE = 0.25
+_MISFIT = 0.3  # the cost of a pause that suits no boundary
+
+Times = NDArray[np.float64]
 
 
 class Edges(NamedTuple):
     """For each word, in seconds."""
 
-    starts: NDArray[np.float64]
-    ends: NDArray[np.float64]
+    starts: Times
+    ends: Times
     pauses: Values
     """The silence after the word."""
     doubts: Values
@@ -39,6 +44,15 @@ class Edges(NamedTuple):
     """Whether the audio is of no use here, so that the rest comes from the given times."""
 
 
+class _Given(NamedTuple):
+    """The words' own times."""
+
+    starts: Times
+    ends: Times
+    latest: Times
+    """How long each word may go on. A guessed end says nothing of where it stops."""
+
+
 def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     """The edges as heard, but as given where the audio would speak against every boundary.
 
@@ -46,14 +60,26 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     """
     if silences is None:
         return _given_edges(transcript)
-    heard = _place_silences(transcript, silences)
-    unheard = misplaced_words(transcript, silences)
-    unheard |= silences.levels.drowned.take((transcript.ends / FRAME_STEP).astype(int), mode="clip")
-    if not unheard.any():
-        return heard
-    mixed = Edges(*(np.where(unheard, *pair) for pair in zip(_given_edges(transcript), heard, strict=True)))
-    starts = np.maximum.accumulate(mixed.starts)
-    return mixed._replace(starts=starts, ends=np.maximum(mixed.ends, starts))
+    given = _Given(transcript.starts, transcript.ends, transcript.ends)
+    if has_guessed_ends(transcript):
+        given = given._replace(latest=np.append(given.starts[1:], given.ends[-1]))
+        given = _Given(*(np.array(given) - _lateness(given, silences)))
+    edges, levels = _place_silences(given, silences), silences.levels
+    frames = (given.ends / FRAME_STEP).astype(int)
+    # A loud background hides parts of pauses, so there a longer gap in the given times counts.
+    hidden = (levels.noise.take(frames, mode="clip") > QUIET) & (transcript.gaps > edges.pauses)
+    if hidden.any():
+        edges = edges._replace(
+            starts=np.where(np.roll(hidden, 1), np.maximum(edges.starts, given.starts), edges.starts),
+            ends=np.where(hidden, np.minimum(edges.ends, given.ends), edges.ends),
+            pauses=np.where(hidden, transcript.gaps, edges.pauses),
+        )
+    unheard = misplaced_words(transcript, silences) | levels.drowned.take(frames, mode="clip")
+    if unheard.any():
+        pairs = zip(_given_edges(transcript), edges, strict=True)
+        edges = Edges(*(np.where(unheard, *pair) for pair in pairs))
+    starts = np.maximum.accumulate(edges.starts)
+    return edges._replace(starts=starts, ends=np.maximum(edges.ends, starts))
 
 
 def _given_edges(transcript: Transcript) -> Edges:
@@ -64,17 +90,26 @@ def _given_edges(transcript: Transcript) -> Edges:
     return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(gaps), np.bool_))
 
 
-def _place_silences(transcript: Transcript, silences: Silences) -> Edges:
-    """Give each silence to a boundary: a near one, with a gap that covers it, and words left to hear."""
-    starts, ends, count = transcript.starts, transcript.ends, len(transcript.words)
+def _lateness(given: _Given, silences: Silences) -> float:
+    """How late the start times clearly are, or zero. A streaming recogniser stamps a word when sure."""
     begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
-    lengths = finishes - begins
-    # A guessed end says nothing of where the word stops, nor of which side of it a silence lies on.
-    latest = np.append(starts[1:], ends[-1]) if has_guessed_ends(transcript) else ends
-    # Boundary b comes before word b: 0 precedes the first word and `count` follows the last.
+    inner = (finishes - begins >= _TELLING_PAUSE) & (begins > given.starts[0]) & (finishes < given.starts[-1])
+    _, costs = _boundaries_near(
+        given, *((times[inner] + _LAGS[:, None]).ravel() for times in (begins, finishes))
+    )
+    misfits = np.minimum(costs.min(axis=0), _MISFIT).reshape(len(_LAGS), -1).sum(axis=1)
+    return float(_LAGS[misfits.argmin()]) if misfits.min() < 0.6 * (misfits[0] - _MISFIT) else 0.0
+
+
+def _boundaries_near(given: _Given, begins: Times, finishes: Times) -> tuple[NDArray[np.int64], Values]:
+    """Each silence's candidates and their costs. A good one is near, covers it, and leaves words to hear.
+
+    Boundary b comes before word b: 0 precedes the first word, and one more follows the last.
+    """
+    starts, ends, latest = given
     lefts, rights = np.append(-np.inf, latest), np.append(starts, ends[-1])
     nearest = np.searchsorted(rights, (begins + finishes) / 2)
-    near = np.clip(nearest + _CANDIDATES, 0, count)
+    near = np.clip(nearest + _CANDIDATES, 0, len(starts))
     early, late = np.maximum(begins - rights[near], 0), np.maximum(lefts[near] - finishes, 0)
     shared = np.maximum(np.minimum(rights[near], finishes) - np.maximum(lefts[near], begins), 0)
     heard_before = begins - np.append(-np.inf, starts)[near]
@@ -83,8 +118,17 @@ def _place_silences(transcript: Transcript, silences: Silences) -> Edges:
         LEAST_AFTER - heard_after, 0, LEAST_BEFORE
     )
     costs = early + late + squeezed - 2 * shared
-    costs[early + late > np.minimum(lengths / 2, REACH)] = np.inf
+    costs[early + late > np.minimum((finishes - begins) / 2, REACH)] = np.inf
     costs[1:][near[1:] == near[:-1]] = np.inf
+    return near, costs
+
+
+def _place_silences(given: _Given, silences: Silences) -> Edges:
+    """Give each silence to the boundary that suits it best."""
+    starts, ends, count = given.starts, given.ends, len(given.starts)
+    begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
+    lengths = finishes - begins
+    near, costs = _boundaries_near(given, begins, finishes)
     ranked = np.argsort(costs, axis=0, kind="stable")
 
     def choice(rank: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -98,8 +142,8 @@ def _place_silences(transcript: Transcript, silences: Silences) -> Edges:
     silent_from, silent_to = np.full((2, count + 1), np.nan)
     np.fmin.at(silent_from, boundaries, begins[placed])
     np.fmax.at(silent_to, boundaries, finishes[placed])
-    new_starts = np.maximum.accumulate(np.where(pauses[:-1] > 0, silent_to[:-1], starts))
-    new_ends = np.maximum(np.where(pauses[1:] > 0, silent_from[1:], ends), new_starts)
+    new_starts = np.where(pauses[:-1] > 0, silent_to[:-1], starts)
+    new_ends = np.where(pauses[1:] > 0, silent_from[1:], ends)
     return Edges(
         new_starts, new_ends, pauses[1:], doubts[1:], silent_from[1:] - ends, np.zeros(count, np.bool_)
     )

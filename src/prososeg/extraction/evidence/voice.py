@@ -115,6 +115,7 @@ def voice_evidence(
     yield "pause_breath_peak", breath.max
     yield "pause_breath", breath.mean
     yield "pause_breath_over_usual", breath.mean - usual(breath.mean, 1.0, 6, 1)
+    yield "pause_background", np.maximum(levels.noise.take(around.ends, mode="clip"), -30)
     yield "pause_quiet_before", around.before(levels.sound, 8).mean
     yield (
         "pause_depth",
