@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from prososeg.audio import FRAME_STEP, Contours
 from prososeg.transcript import Transcript, Word
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.repair import repair
@@ -46,6 +47,22 @@ def starts_only(transcript: Transcript, late: float = 0.0) -> Transcript:
     """Drop the end times, as YouTube's captions do, and guess them as any such file's are guessed."""
     raw = [RawWord(w.text, w.start + late, None, w.speaker, w.confidence) for w in transcript.words]
     return replace(transcript, words=repair(raw, transcript.source, pieces=False, warn=False))
+
+
+def trimmed(transcript: Transcript, contours: Contours, longest: float) -> tuple[Transcript, Contours]:
+    """Cut the middle out of each silence that is over `longest` seconds, as a video's editor may."""
+    is_kept, margin = np.ones(len(contours.pitch), bool), round(longest / 2 / FRAME_STEP)
+    for first, stop in zip(contours.silences.firsts, contours.silences.stops, strict=True):
+        is_kept[first + margin : max(stop - margin, 0)] = False
+    kept = np.flatnonzero(is_kept)
+    starts, ends = (
+        (np.searchsorted(kept * FRAME_STEP, times) * FRAME_STEP).tolist()
+        for times in (transcript.starts, transcript.ends)
+    )
+    words = [w._replace(start=a, end=b) for w, a, b in zip(transcript.words, starts, ends, strict=True)]
+    tracks = (track[kept] for track in (contours.pitch, contours.energy, contours.voicing))
+    shorter = Contours(*tracks, contours.spectrum[kept[::2] // 2], len(kept) * FRAME_STEP)
+    return Transcript(tuple(words), source=transcript.source), shorter
 
 
 def words_only(transcript: Transcript) -> Transcript:

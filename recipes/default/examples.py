@@ -75,6 +75,8 @@ def forms(recording: Recording, recognised: Path, seed: int) -> Iterator[Example
     background = random.choice([noises.music, noises.music, noises.babble, noises.voice])
     busy = noises.degraded(recording.audio, noise=background, decibels=random.uniform(8, 20), seed=seed)
     yield example("background", any_of(aligned, heard_bare, heard), busy)
+    edited = conditions.trimmed(any_of(aligned, heard_bare), clean, random.uniform(0.1, 0.45))
+    yield example("trimmed", *edited)
     yield example("partly punctuated", any_of(heard, conditions.partly_bare(heard, random)), turns=true_turns)
     written = resolve_words(recording.audio, any_of(aligned, heard_bare), transcript=recording.reference)
     written = conditions.words_only(

@@ -62,6 +62,13 @@ def test_a_given_gap_counts_where_a_loud_background_may_hide_it(noise, pause):
     assert edges.starts[2] - edges.ends[1] == pytest.approx(pause, abs=0.04)
 
 
+def test_a_long_gap_is_a_pause_though_applause_fills_it():
+    applause = np.random.default_rng(0).normal(0, 0.1, len(TIMES)) * (SAMPLES == 0)
+    contours = analyse((np.pad(SAMPLES + applause, (0, 16000)), 16000))
+    edges = Speech(Transcript(tuple(Word("word", *times) for times in TIMINGS["aligned"])), contours).edges
+    np.testing.assert_allclose(edges.pauses[:3], [0, 0.8, 0], atol=0.04)
+
+
 @given(st.integers(0, 99), st.integers(1, 40), st.integers(1, 50))
 def test_usual_is_the_mean_of_the_neighbours_and_the_prior(seed, count, reach):
     values, weights = np.random.default_rng(seed).random((2, count))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
 from prososeg.audio.silence import QUIET, Silences
+from prososeg.extraction.evidence.context import local_sum
 from prososeg.extraction.fitting import misplaced_words
 from prososeg.extraction.spans import Values
 from prososeg.transcript import Transcript
@@ -24,6 +25,7 @@ LEAST_BEFORE, LEAST_AFTER = 0.3, 0.05
 _CANDIDATES = np.arange(-2, 3)[:, None]
 _LAGS = np.arange(11) / 20
 _TELLING_PAUSE = 0.25
+_FILLED_GAP = 0.5  # less sound than this between two words may be their own
 _MISFIT = 0.3  # the cost of a pause that suits no boundary
 
 Times = NDArray[np.float64]
@@ -61,19 +63,19 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     if silences is None:
         return _given_edges(transcript)
     given = _Given(transcript.starts, transcript.ends, transcript.ends)
-    if has_guessed_ends(transcript):
+    if is_guessed := has_guessed_ends(transcript):
         given = given._replace(latest=np.append(given.starts[1:], given.ends[-1]))
         given = _Given(*(np.array(given) - _lateness(given, silences)))
     edges, levels = _place_silences(given, silences), silences.levels
     frames = (given.ends / FRAME_STEP).astype(int)
-    # A loud background hides parts of pauses, so there a longer gap in the given times counts.
+    # Sound may hide a pause: a loud background hides parts of it, and applause or a jingle all of it.
     hidden = (levels.noise.take(frames, mode="clip") > QUIET) & (transcript.gaps > edges.pauses)
-    if hidden.any():
-        edges = edges._replace(
-            starts=np.where(np.roll(hidden, 1), np.maximum(edges.starts, given.starts), edges.starts),
-            ends=np.where(hidden, np.minimum(edges.ends, given.ends), edges.ends),
-            pauses=np.where(hidden, transcript.gaps, edges.pauses),
-        )
+    hidden |= (transcript.gaps > local_sum(edges.pauses, 1, 1) + _FILLED_GAP) & (not is_guessed)
+    edges = edges._replace(
+        starts=np.where(np.roll(hidden, 1), np.maximum(edges.starts, given.starts), edges.starts),
+        ends=np.where(hidden, np.minimum(edges.ends, given.ends), edges.ends),
+        pauses=np.where(hidden, transcript.gaps, edges.pauses),
+    )
     unheard = misplaced_words(transcript, silences) | levels.drowned.take(frames, mode="clip")
     if unheard.any():
         pairs = zip(_given_edges(transcript), edges, strict=True)
