@@ -141,3 +141,10 @@ def test_splits_are_spelled_as_in_a_manifest_and_a_blank_one_is_for_training(tmp
     examples = read_table(tmp_path / "t.csv")
     assert examples.origin["split"].to_list() == ["train", None, "test"]
     assert len(examples.of_split(None, default="train")) == 2
+
+
+def test_a_table_over_the_limit_is_pointed_to_parquet(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(2**30 + 1)
+    with pytest.raises(InputError, match=r"1 GB.*parquet"):
+        is_table(tmp_path / "huge.csv")

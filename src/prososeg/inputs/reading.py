@@ -52,11 +52,11 @@ def within_limit(items: Sized) -> None:
         raise UnusableError(TOO_MANY_WORDS)
 
 
-def read_text(path: StrPath, *, errors: str = "strict") -> str:
-    """Read a Unicode text file."""
+def read_text(path: StrPath, *, errors: str = "strict", if_large: str = "split the recording") -> str:
+    """Read a Unicode text file. `if_large` is the advice for one over the limit."""
     try:
         if Path(path).stat().st_size > MAX_BYTES:
-            raise InputError(path, "is larger than 1 GB, the limit; split the recording")
+            raise InputError(path, f"is larger than 1 GB, the limit; {if_large}")
         data = Path(path).read_bytes()
         return data.decode(json.detect_encoding(data), errors)
     except OSError as error:

@@ -69,7 +69,7 @@ def is_table(path: Path) -> bool:
         raise InputError(path, "ARFF is only written; give a CSV, Parquet or BoosTexter table")
     if path.suffix.lower() in (".parquet", *_BOOSTEXTER_SUFFIXES):
         return True
-    return path.is_file() and _separator(read_text(path)) is not None
+    return path.is_file() and _separator(_text_of(path)) is not None
 
 
 def read_table(path: Path) -> Examples:
@@ -91,6 +91,10 @@ def read_table(path: Path) -> Examples:
     return Examples.of_table(_without_last_words(table), str(path), _recipe(path, notes))
 
 
+def _text_of(path: Path) -> str:
+    return read_text(path, if_large="write the table as .parquet")
+
+
 def _separator(text: str) -> str | None:
     """The separator under which the first line names the label or a feature."""
     header = text[:100_000].partition("\n")[0].partition("\r")[0]
@@ -99,7 +103,7 @@ def _separator(text: str) -> str | None:
 
 
 def _read_csv(path: Path) -> pl.DataFrame:
-    text = read_text(path)
+    text = _text_of(path)
     separator = _separator(text) or ","
     table = pl.read_csv(io.StringIO(text), separator=separator, infer_schema=False)
     kinds = {feature.name: feature.kind for feature in CATALOGUE}
