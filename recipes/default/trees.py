@@ -36,7 +36,9 @@ FORM_WEIGHTS = {
     "aligned": 1.5,
     "recognised bare": 1.5,
     "recognised": 1.5,
-    "unknown language": 0.7,
+    "unknown language": 1.2,
+    "background": 0.7,
+    "trimmed": 0.5,
     "punctuated": 0.5,
 }
 LANGUAGE_WEIGHTS = {"ar": 1.3, "zh": 2.0}
