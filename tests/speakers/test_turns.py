@@ -81,9 +81,10 @@ def test_a_turn_inside_another_gets_the_words_that_pauses_set_off(words, expecte
     assert speakers(drawn(words), turns=[Interval("A", 0, 4), Interval("B", *span)]) == expected
 
 
-def test_a_typed_word_may_interrupt():
-    words = Word("that", 0, 1, "A"), Word("Objection.", 1, 2, "B"), Word("You", 2, 3, "A")
-    assert speakers(Transcript(words)) == "ABA"
+@pytest.mark.parametrize(("text", "expected"), [("there, No. Yes", "ABA"), ("to Paris. Then", "AAA")])
+def test_a_typed_word_may_interrupt(text, expected):
+    words = tuple(Word(word, n, n + 1, "ABA"[n]) for n, word in enumerate(text.split()))
+    assert speakers(Transcript(words)) == expected
 
 
 def test_a_turn_that_only_overlaps_the_end_of_another_leaves_it_its_words():
