@@ -39,6 +39,11 @@ def test_the_pauses_are_found_as_in_clean_speech(condition):
     assert (clean & found).sum() > 0.75 * (clean | found).sum()
 
 
+def test_a_fainter_speaker_is_not_taken_for_background():
+    levels = analyse((SPEECH * np.where(TIMES % 9 < 4, 1, 0.22), RATE)).silences.levels
+    assert np.median(levels.noise) < -40
+
+
 def test_audio_with_no_voice_has_no_silences():
     assert analyse((np.zeros(RATE), RATE)).silences is None
 

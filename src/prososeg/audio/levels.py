@@ -22,6 +22,7 @@ _NOISY, _DROWNING = -27, -13  # the background against loud speech
 _LULL, _LULL_UNDER = 30, -11  # speech that stays this many frames under this level has probably stopped
 _LEAST_LULLS = 100  # frames; fewer may be weak syllables
 _FILLED = -24  # lulls louder than this hold more than breaths
+_EMPTY = -36  # where some are as quiet as this, the others may be a fainter speaker's words
 _FAINT = 10  # a voice this far under the loud speech of its stretch is judged by itself
 _MUTED = 20 * np.log10(ENERGY_FLOOR) + 1
 _LOWEST_BAND = int(np.searchsorted(BAND_CENTRES, 100))
@@ -38,6 +39,8 @@ class Levels:
     """The least background of half a minute or so."""
     noise: Decibels
     """The same, but in a noisy passage it follows the background's changes, and it counts music's peaks."""
+    busy: NDArray[np.bool_]
+    """Where other sound may hide parts of the pauses."""
     drowned: NDArray[np.bool_]
     """Where noise or music is so loud that no silence can be heard."""
 
@@ -58,17 +61,19 @@ def measure_levels(energy: Samples, voiced: NDArray[np.bool_], spectrum: NDArray
     is_faint = (peak < loud - _FAINT) & (peak > floor + 13)  # a hum stays at the floor
     loud = np.where(is_faint, np.maximum(peak - 3, loud - 30), loud)
     sound = level - loud
-    return Levels(sound, steady - loud, np.maximum(noise - loud, _in_lulls(sound) - 1), drowned)
+    quietest, usual = _in_lulls(sound)
+    noise = np.maximum(noise - loud, np.where((usual > _FILLED) & (quietest > _EMPTY), usual - 1, -np.inf))
+    return Levels(sound, steady - loud, noise, np.maximum(noise, usual) > _FILLED, drowned)
 
 
 def _in_lulls(sound: Decibels) -> Decibels:
-    """How loud music or other voices get where the speaker pauses. They dip too often to raise the floor."""
-    peaks, found = -_opened(-sound, _LULL), np.full_like(sound, -np.inf)
+    """The peaks of the speaker's quietest and usual pauses, as two rows. Music dips under any floor."""
+    peaks, levels = -_opened(-sound, _LULL), np.full((2, len(sound)), -np.inf, np.float32)
     for stretch in _stretches(len(sound)):
         lulls = peaks[stretch][peaks[stretch] < _LULL_UNDER]
-        if len(lulls) >= _LEAST_LULLS and (usual := _quantile(lulls, 0.5)) > _FILLED:
-            found[stretch] = usual
-    return found
+        if len(lulls) >= _LEAST_LULLS:
+            levels[:, stretch] = [_quantile(lulls, 0.1)], [_quantile(lulls, 0.5)]
+    return levels
 
 
 def _by_stretch(level: Decibels, voiced: NDArray[np.bool_]) -> Decibels:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
-from prososeg.audio.silence import QUIET, Silences
+from prososeg.audio.silence import Silences
 from prososeg.extraction.evidence.context import local_sum
 from prososeg.extraction.fitting import misplaced_words
 from prososeg.extraction.spans import Values
@@ -69,7 +69,7 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     edges, levels = _place_silences(given, silences), silences.levels
     frames = (given.ends / FRAME_STEP).astype(int)
     # Sound may hide a pause: a loud background hides parts of it, and applause or a jingle all of it.
-    hidden = (levels.noise.take(frames, mode="clip") > QUIET) & (transcript.gaps > edges.pauses)
+    hidden = levels.busy.take(frames, mode="clip") & (transcript.gaps > edges.pauses)
     hidden |= (transcript.gaps > local_sum(edges.pauses, 1, 1) + _FILLED_GAP) & (not is_guessed)
     edges = edges._replace(
         starts=np.where(np.roll(hidden, 1), np.maximum(edges.starts, given.starts), edges.starts),
@@ -103,7 +103,7 @@ def _lateness(given: _Given, silences: Silences) -> float:
     return float(_LAGS[misfits.argmin()]) if misfits.min() < 0.6 * (misfits[0] - _MISFIT) else 0.0
 
 
-def _boundaries_near(given: _Given, begins: Times, finishes: Times) -> tuple[NDArray[np.int64], Values]:
+def _boundaries_near(given: _Given, begins: Values, finishes: Values) -> tuple[NDArray[np.int64], Values]:
     """Each silence's candidates and their costs. A good one is near, covers it, and leaves words to hear.
 
     Boundary b comes before word b: 0 precedes the first word, and one more follows the last.
