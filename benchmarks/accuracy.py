@@ -284,7 +284,7 @@ def main():
         rivals["Default, start times only"] = run(heard(words, change=conditions.starts_only), default)
         if words is aligned:
             late = functools.partial(conditions.starts_only, late=0.3)
-            rivals["Default, those 0.3 s late"] = run(heard(words, change=late), default)
+            rivals["Default, start times only, 0.3 s late"] = run(heard(words, change=late), default)
         rivals["Default, 8 kHz"] = run(heard(words, 8000), default)
         rivals["Default, no audio"] = run(unheard(words), default)
         if words is aligned:

@@ -69,7 +69,7 @@ def forms(recording: Recording, recognised: Path, seed: int) -> Iterator[Example
     late = random.choice([0, 0, random.uniform(0.1, 0.4)])
     yield example("starts only", conditions.starts_only(plain if random.random() < 0.5 else heard_bare, late))
     hiss = noises.dull_hiss if seed % 2 else noises.hiss
-    spoiling = ((8000, None, 0), (8000, hiss, 20), (16000, hiss, 12))[random.integers(3)]
+    spoiling = ((8000, None, 0), (8000, hiss, 20), (noises.RATE, hiss, 12))[random.integers(3)]
     poor = noises.degraded(recording.audio, *spoiling, seed)
     yield example("poor audio", any_of(aligned, heard_bare, conditions.partly_bare(heard, random)), poor)
     background = random.choice([noises.music, noises.music, noises.babble, noises.voice])

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from prososeg.audio import Contours, analyse, read_blocks
+from prososeg.audio.samples import ANALYSIS_RATE as RATE
 from prososeg.files import StrPath
 
-RATE = 16000
 Noise = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 _TUNE, _NOTE = 40 * RATE, 2 * RATE
 

@@ -67,7 +67,10 @@ def measure_levels(energy: Samples, voiced: NDArray[np.bool_], spectrum: NDArray
 
 
 def _in_lulls(sound: Decibels) -> Decibels:
-    """The peaks of the speaker's quietest and usual pauses, as two rows. Music dips under any floor."""
+    """The peaks of the speaker's quietest and usual pauses, as two rows.
+
+    Music fades between its notes, so a floor would miss it.
+    """
     peaks, levels = -_opened(-sound, _LULL), np.full((2, len(sound)), -np.inf, np.float32)
     for stretch in _stretches(len(sound)):
         lulls = peaks[stretch][peaks[stretch] < _LULL_UNDER]

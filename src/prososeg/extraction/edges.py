@@ -23,8 +23,8 @@ REACH = 0.33
 LEAST_BEFORE, LEAST_AFTER = 0.3, 0.05
 """How much of a word is usually heard before a pause, and after one."""
 _CANDIDATES = np.arange(-2, 3)[:, None]
-_LAGS = np.arange(11) / 20
-_TELLING_PAUSE = 0.25
+_LAGS = np.arange(11) / 20  # seconds by which all starts may be late
+_TELLING_PAUSE = 0.25  # shorter ones say little about that
 _FILLED_GAP = 0.5  # less sound than this between two words may be their own
 _MISFIT = 0.3  # the cost of a pause that suits no boundary
 
@@ -92,9 +92,13 @@ def _given_edges(transcript: Transcript) -> Edges:
     return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(gaps), np.bool_))
 
 
+def _seconds(silences: Silences) -> tuple[Values, Values]:
+    return silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
+
+
 def _lateness(given: _Given, silences: Silences) -> float:
     """How late the start times clearly are, or zero. A streaming recogniser stamps a word when sure."""
-    begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
+    begins, finishes = _seconds(silences)
     inner = (finishes - begins >= _TELLING_PAUSE) & (begins > given.starts[0]) & (finishes < given.starts[-1])
     _, costs = _boundaries_near(
         given, *((times[inner] + _LAGS[:, None]).ravel() for times in (begins, finishes))
@@ -128,7 +132,7 @@ def _boundaries_near(given: _Given, begins: Values, finishes: Values) -> tuple[N
 def _place_silences(given: _Given, silences: Silences) -> Edges:
     """Give each silence to the boundary that suits it best."""
     starts, ends, count = given.starts, given.ends, len(given.starts)
-    begins, finishes = silences.firsts * FRAME_STEP, silences.stops * FRAME_STEP
+    begins, finishes = _seconds(silences)
     lengths = finishes - begins
     near, costs = _boundaries_near(given, begins, finishes)
     ranked = np.argsort(costs, axis=0, kind="stable")

@@ -11,6 +11,7 @@ from prososeg.extraction.evidence.voice import voice_evidence
 from prososeg.extraction.evidence.writing import FARTHEST, SENTENCE_END, writing_evidence
 from prososeg.extraction.spans import Values, shifted
 from prososeg.models.marks import Mark, end_odds, pause_cues
+from prososeg.models.unfolding import unfolded
 from prososeg.models.words import WordModel
 from prososeg.odds import logistic
 
@@ -20,6 +21,7 @@ Columns = dict[str, NDArray]
 @np.errstate(invalid="ignore")  # NaN means missing
 def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> Columns:
     """Live, `fresh` is the number of words still undecided; those before them carry their probabilities."""
+    speech = unfolded(speech, word_model)
     edges = speech.edges
     marks = word_model.marks(speech.transcript.texts, pause_cues(edges.pauses, speech.turn_changes), fresh)
     odds = end_odds(marks)

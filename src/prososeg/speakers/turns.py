@@ -118,8 +118,8 @@ def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
             before, word, after = words[index - 1 : index + 2]
             gaps = word.start - before.end, after.start - word.end
             is_simultaneous = min(gaps) < -ROUNDING  # one voice overlaps itself only by rounding
-            is_typed = word.confidence is None and word.text[0].isupper()
-            interrupts = is_typed and (ends_in_mark(before.text) or after.text[0].islower())
+            is_typed_capital = word.confidence is None and word.text[0].isupper()
+            interrupts = is_typed_capital and (ends_in_mark(before.text) or after.text[0].islower())
             opens = interrupts or ends_sentence(before.text, word.text)
             is_sentence = opens and ends_sentence(word.text, after.text)
             if min(gaps) < _TURN_PAUSE and not is_simultaneous and not is_sentence:

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+import prososeg
+from prososeg.cli.example import EXAMPLE
+from prososeg.extraction import Speech
+from prososeg.inputs import read_words
+from prososeg.models import load_model
+from prososeg.models.unfolding import unfolded
+from prososeg.transcript import Transcript, Word
+
+SPOKEN = read_words(EXAMPLE / "talk.json")
+READER = load_model().words
+
+
+def gapless(edges):
+    return Transcript(tuple(map(Word, SPOKEN.texts, edges[:-1].tolist(), edges[1:].tolist(), strict=True)))
+
+
+FOLDED = {
+    "into the word before": gapless(np.append(SPOKEN.starts, SPOKEN.ends[-1])),
+    "into the word after": gapless(np.append(SPOKEN.starts[0], SPOKEN.ends)),
+}
+
+
+@pytest.mark.parametrize("side", FOLDED)
+def test_long_pauses_come_back_on_their_own_side(side):
+    pauses = unfolded(Speech(FOLDED[side], None), READER).edges.pauses
+    is_long = SPOKEN.gaps > 0.5
+    assert is_long.sum() > 3
+    assert (pauses[is_long] > 0.15).all()
+    assert not (pauses[SPOKEN.gaps < 0.05] > 0.25).any()
+
+
+@pytest.mark.parametrize("side", FOLDED)
+def test_the_words_keep_their_own_times(side):
+    words = FOLDED[side].words
+    assert [word[:3] for word in prososeg.segment(words=words).words] == [word[:3] for word in words]
+
+
+@pytest.mark.parametrize("length", [0.3, 0.5, 1])
+def test_made_up_times_show_no_pauses(length):
+    speech = Speech(gapless(length * np.arange(len(SPOKEN.words) + 1.0)), None)
+    assert unfolded(speech, READER) is speech
+
+
+def test_timings_with_gaps_are_left_alone():
+    speech = Speech(SPOKEN, None)
+    assert unfolded(speech, READER) is speech
