@@ -47,3 +47,20 @@ def test_made_up_times_show_no_pauses(length):
 def test_timings_with_gaps_are_left_alone():
     speech = Speech(SPOKEN, None)
     assert unfolded(speech, READER) is speech
+
+
+def test_one_gap_among_many_words_does_not_hide_the_other_pauses():
+    once = FOLDED["into the word before"].words
+    later = [
+        word._replace(start=word.start + once[-1].end + 1, end=word.end + once[-1].end + 1) for word in once
+    ]
+    pauses = unfolded(Speech(Transcript((*once, *later)), None), READER).edges.pauses
+    assert (pauses > 0.15).sum() >= 2 * (SPOKEN.gaps > 0.5).sum()
+
+
+@pytest.mark.parametrize(("text", "length"), [("FBI", 0.75), ("37%", 1.2), ("bbc.co.uk", 1.7)])
+def test_a_word_that_is_spelled_out_holds_no_pause(text, length):
+    *words, last = FOLDED["into the word before"].words
+    added = Word(text, last.start, last.start + length)
+    words += [added, Word("today", added.end, added.end + 0.4)]
+    assert unfolded(Speech(Transcript(tuple(words)), None), READER).transcript.words[-2] == added

@@ -85,10 +85,11 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
 
 
 def _given_edges(transcript: Transcript) -> Edges:
-    """Edges for want of audio. Timings that never show a gap say nothing about pauses."""
+    """Edges for want of audio. In timings that hardly ever show a gap, its lack says nothing."""
     gaps = transcript.gaps
     unknown = np.full(len(gaps), np.nan)
-    pauses = gaps if (gaps > 0.05).any() else unknown
+    is_gap = gaps > 0.05
+    pauses = np.where(is_gap | (is_gap.mean() > 0.01), gaps, unknown)
     return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(gaps), np.bool_))
 
 

@@ -4,6 +4,7 @@ A word that lasts far too long holds a pause. Tools differ on whether it comes b
 so the words are asked which of the two places is the likelier one for a mark.
 """
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -22,6 +23,8 @@ from prososeg.transcript.repair import likely_length
 _USUAL_PACE = 0.75  # a word's length over its `likely_length`, for all but slow speakers
 _PAUSE = 0.2  # seconds
 _LEAST_SHARE = 0.03  # of the words; with fewer that hold a pause, the times may be made up
+_SHORTHAND = re.compile(r"[$%€£&@/]|\w\.\w")
+_SPELLED_OUT = 2.5  # how much longer "37%", "FBI" or a web address takes than its spelling suggests
 _HABIT, _HABIT_REACH = 5.0, 1000  # the weight of the tool's habit against one word's evidence; words
 
 
@@ -31,7 +34,7 @@ def unfolded(speech: Speech, word_model: WordModel) -> Speech:
     if not is_unknown[:-1].any():
         return speech
     lengths = transcript.ends - transcript.starts
-    likely = np.array(list(map(likely_length, transcript.texts)))
+    likely = _likely_lengths(transcript.texts)
     likely *= max(np.median(lengths / likely) / _USUAL_PACE, 1)
     beside = np.fmin(shifted(lengths, -1), shifted(lengths, 1))  # as long, where times were spread evenly
     spare = np.maximum(lengths - np.maximum(likely, beside), 0) * is_unknown
@@ -42,6 +45,12 @@ def unfolded(speech: Speech, word_model: WordModel) -> Speech:
     spans = zip((transcript.starts + spare - after).tolist(), (transcript.ends - after).tolist(), strict=True)
     words = (w._replace(start=a, end=b) for w, (a, b) in zip(transcript.words, spans, strict=True))
     return Speech(replace(transcript, words=tuple(words)), speech.contours)
+
+
+def _likely_lengths(texts: list[str]) -> Values:
+    is_cased = not "".join(texts).isupper()
+    is_shorthand = [bool(_SHORTHAND.search(text)) or (is_cased and text[1:].isupper()) for text in texts]
+    return np.array(list(map(likely_length, texts))) * np.where(is_shorthand, _SPELLED_OUT, 1)
 
 
 def _shares_after(transcript: Transcript, holds_pause: NDArray[np.bool_], word_model: WordModel) -> Values:
