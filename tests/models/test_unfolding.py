@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import prososeg
+from prososeg.audio import analyse, read_blocks
 from prososeg.cli.example import EXAMPLE
 from prososeg.extraction import Speech
 from prososeg.inputs import read_words
@@ -64,3 +65,12 @@ def test_a_word_that_is_spelled_out_holds_no_pause(text, length):
     added = Word(text, last.start, last.start + length)
     words += [added, Word("today", added.end, added.end + 0.4)]
     assert unfolded(Speech(Transcript(tuple(words)), None), READER).transcript.words[-2] == added
+
+
+@pytest.mark.parametrize("side", FOLDED)
+def test_pauses_are_found_under_a_voice_that_hides_them(side):
+    samples = np.concatenate(list(read_blocks(EXAMPLE / "talk.opus")))
+    speech = Speech(FOLDED[side], analyse((samples + samples[::-1] / 3, 16000)))
+    is_long = SPOKEN.gaps > 0.5
+    assert speech.edges.pauses[is_long].min() < 0.15 < unfolded(speech, READER).edges.pauses[is_long].min()
+    assert unfolded(speech, READER, only_unheard=True) is speech

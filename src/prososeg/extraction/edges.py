@@ -84,13 +84,17 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     return edges._replace(starts=starts, ends=np.maximum(edges.ends, starts))
 
 
+def given_pauses(transcript: Transcript) -> Values:
+    """The gaps. In timings that hardly ever show one, the lack of one says nothing and is NaN."""
+    is_gap = transcript.gaps > 0.05
+    return np.where(is_gap | (is_gap.mean() > 0.01), transcript.gaps, np.nan)
+
+
 def _given_edges(transcript: Transcript) -> Edges:
-    """Edges for want of audio. In timings that hardly ever show a gap, its lack says nothing."""
-    gaps = transcript.gaps
-    unknown = np.full(len(gaps), np.nan)
-    is_gap = gaps > 0.05
-    pauses = np.where(is_gap | (is_gap.mean() > 0.01), gaps, unknown)
-    return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(gaps), np.bool_))
+    """Edges for want of audio."""
+    pauses = given_pauses(transcript)
+    unknown = np.full(len(pauses), np.nan)
+    return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(pauses), np.bool_))
 
 
 def _seconds(silences: Silences) -> tuple[Values, Values]:

@@ -21,7 +21,7 @@ Columns = dict[str, NDArray]
 @np.errstate(invalid="ignore")  # NaN means missing
 def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> Columns:
     """Live, `fresh` is the number of words still undecided; those before them carry their probabilities."""
-    speech = unfolded(speech, word_model)
+    speech = unfolded(speech, word_model, only_unheard=bool(fresh))  # live, a second pass is too slow
     edges = speech.edges
     marks = word_model.marks(speech.transcript.texts, pause_cues(edges.pauses, speech.turn_changes), fresh)
     odds = end_odds(marks)

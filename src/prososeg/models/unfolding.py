@@ -1,4 +1,4 @@
-"""Pauses for timings that have no gaps and no audio to show any.
+"""Pauses for timings that have no gaps.
 
 A word that lasts far too long holds a pause. Tools differ on whether it comes before the word or after it,
 so the words are asked which of the two places is the likelier one for a mark.
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.extraction import Speech
-from prososeg.extraction.evidence.context import usual
+from prososeg.extraction.edges import given_pauses
 from prososeg.extraction.spans import Values, shifted
 from prososeg.models.marks import Cue, Mark
 from prososeg.models.words import WordModel
@@ -25,41 +25,49 @@ _PAUSE = 0.2  # seconds
 _LEAST_SHARE = 0.03  # of the words; with fewer that hold a pause, the times may be made up
 _SHORTHAND = re.compile(r"[$%€£&@/]|\w\.\w")
 _SPELLED_OUT = 2.5  # how much longer "37%", "FBI" or a web address takes than its spelling suggests
-_HABIT, _HABIT_REACH = 5.0, 1000  # the weight of the tool's habit against one word's evidence; words
+_SAMPLE = 600  # words from which the tool's habit is learnt
+_CLEAR_HABIT = 1.0  # less than this may point to the wrong side, as in an unknown language
 
 
-def unfolded(speech: Speech, word_model: WordModel) -> Speech:
-    """The speech with gaps opened where its pauses are unknown, if the words' lengths show any."""
-    transcript, is_unknown = speech.transcript, np.isnan(speech.edges.pauses)
-    if not is_unknown[:-1].any():
+def unfolded(speech: Speech, word_model: WordModel, *, only_unheard: bool = False) -> Speech:
+    """The speech with gaps opened, if it has none and the words' lengths show pauses.
+
+    Where the audio is of use, that is done only if the side is clear, and never with `only_unheard`.
+    """
+    transcript = speech.transcript
+    is_closed = np.isnan(given_pauses(transcript))
+    if not is_closed[:-1].any() or (only_unheard and not speech.edges.unheard.any()):
         return speech
-    lengths = transcript.ends - transcript.starts
-    likely = _likely_lengths(transcript.texts)
-    likely *= max(np.median(lengths / likely) / _USUAL_PACE, 1)
-    beside = np.fmin(shifted(lengths, -1), shifted(lengths, 1))  # as long, where times were spread evenly
-    spare = np.maximum(lengths - np.maximum(likely, beside), 0) * is_unknown
-    holds_pause = spare > _PAUSE
-    if holds_pause[is_unknown].mean() < _LEAST_SHARE:
+    spare = _spare_times(transcript) * is_closed
+    if (spare > _PAUSE).mean() < _LEAST_SHARE:
         return speech
-    after = spare * _shares_after(transcript, holds_pause, word_model)
+    habit = _habit(transcript, spare > _PAUSE, word_model)
+    if only_unheard or abs(habit) < _CLEAR_HABIT:
+        spare *= speech.edges.unheard
+    after = spare * logistic(5 * habit)
     spans = zip((transcript.starts + spare - after).tolist(), (transcript.ends - after).tolist(), strict=True)
     words = (w._replace(start=a, end=b) for w, (a, b) in zip(transcript.words, spans, strict=True))
     return Speech(replace(transcript, words=tuple(words)), speech.contours)
 
 
-def _likely_lengths(texts: list[str]) -> Values:
+def _spare_times(transcript: Transcript) -> Values:
+    """By how much each word is longer than its spelling and the speaker's pace explain."""
+    texts, lengths = transcript.texts, transcript.ends - transcript.starts
     is_cased = not "".join(texts).isupper()
     is_shorthand = [bool(_SHORTHAND.search(text)) or (is_cased and text[1:].isupper()) for text in texts]
-    return np.array(list(map(likely_length, texts))) * np.where(is_shorthand, _SPELLED_OUT, 1)
+    likely = np.array(list(map(likely_length, texts))) * np.where(is_shorthand, _SPELLED_OUT, 1)
+    likely *= max(np.median(lengths / likely) / _USUAL_PACE, 1)
+    beside = np.fmin(shifted(lengths, -1), shifted(lengths, 1))  # as long, where times were spread evenly
+    return np.maximum(lengths - np.maximum(likely, beside), 0)
 
 
-def _shares_after(transcript: Transcript, holds_pause: NDArray[np.bool_], word_model: WordModel) -> Values:
-    """How much of each word's spare time comes after it."""
-    marks = word_model.marks(transcript.texts, np.full(len(holds_pause), Cue.UNKNOWN))
-    marked = np.log(1.03 - np.exp(marks[:, Mark.NONE]))
-    by_marks = marked - shifted(marked, -1)
+def _habit(transcript: Transcript, holds_pause: NDArray[np.bool_], word_model: WordModel) -> float:
+    """Above zero if the pauses come after the words that hold them, and below if before."""
+    first = max(int(holds_pause.argmax()) - _SAMPLE // 10, 0)
+    sample = slice(first, first + _SAMPLE)
+    texts = transcript.texts[sample]
+    marked = np.log(1.03 - np.exp(word_model.marks(texts, np.full(len(texts), Cue.UNKNOWN))[:, Mark.NONE]))
     # In any language the word before a pause is drawn out, so a long one there speaks for that side.
-    logs = np.log(np.minimum(transcript.ends - transcript.starts, 0.6) + 0.05)
-    by_lengths = shifted(logs, 1) - shifted(logs, -1) + 0.1
-    habit = usual(by_marks + by_lengths, holds_pause * 1.0, 0, 2, _HABIT_REACH)
-    return logistic(np.nan_to_num(by_marks) + _HABIT * habit)
+    logs = np.log(np.minimum(transcript.ends - transcript.starts, 0.6)[sample] + 0.05)
+    votes = marked - shifted(marked, -1) + shifted(logs, 1) - shifted(logs, -1) + 0.1
+    return float(np.nansum(votes[holds_pause[sample]]) / (holds_pause[sample].sum() + 2))
