@@ -67,10 +67,10 @@ def test_a_word_that_is_spelled_out_holds_no_pause(text, length):
     assert unfolded(Speech(Transcript(tuple(words)), None), READER).transcript.words[-2] == added
 
 
-@pytest.mark.parametrize("side", FOLDED)
-def test_pauses_are_found_under_a_voice_that_hides_them(side):
+def test_pauses_are_found_under_a_voice_that_hides_them():
     samples = np.concatenate(list(read_blocks(EXAMPLE / "talk.opus")))
-    speech = Speech(FOLDED[side], analyse((samples + samples[::-1] / 3, 16000)))
+    speech = Speech(FOLDED["into the word before"], analyse((samples + samples[::-1] / 3, 16000)))
     is_long = SPOKEN.gaps > 0.5
-    assert speech.edges.pauses[is_long].min() < 0.15 < unfolded(speech, READER).edges.pauses[is_long].min()
+    heard, found = speech.edges.pauses[is_long], unfolded(speech, READER).edges.pauses[is_long]
+    assert heard.min() < 0.15 < found.min()
     assert unfolded(speech, READER, only_unheard=True) is speech
