@@ -59,13 +59,14 @@ def _around(text: str, labels: list[Label]) -> list[str]:
 
 
 def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> list[Label]:
-    spare = dict(zip(labels, _spare_tokens(parts, heard), strict=True))
+    (tokens, ends), sounds = flatten(parts), flatten(heard)[0]
+    spare = dict(zip(labels, _spare_tokens(tokens, ends[:-1], sounds), strict=True))
     written = Counter(label["name"] for label in labels)
     said = Counter(
         label["name"] for label in labels if 2 * spare[label] > len(tokens_of(label["name"] or ""))
     )
     recurring = {name for name, count in written.items() if count > 1 and said[name] < count / 2}
-    speech, lines = (f" {' '.join(flatten(side)[0])} " for side in (heard, parts))
+    speech, lines = (f" {' '.join(side)} " for side in (sounds, tokens))
     unspoken: list[Label] = []
     for label, following in zip(labels, parts[1:], strict=True):
         if (name := label["name"]) is None:
@@ -93,15 +94,12 @@ def _opens_a_turn(label: Label, following: str) -> bool:
     return is_set_off and not is_small and bool(following.strip())
 
 
-def _spare_tokens(parts: list[str], heard: Sequence[str]) -> list[int]:
-    """At each joint of `parts`, by how many tokens the speech is the longer between the nearest matches."""
-    tokens, ends = flatten(parts)
+def _spare_tokens(tokens: list[str], joints: Sequence[int], sounds: list[str]) -> list[int]:
+    """At each joint of the text, by how many tokens the speech is the longer between the nearest matches."""
     spare: dict[int, int] = {}
     written = spoken = 0
     omitted = _FILLERS - set(tokens)  # by a tidy transcript
-    for run in align(
-        tokens, [token for token in flatten(heard)[0] if token not in omitted]
-    ).as_matching_blocks():
+    for run in align(tokens, [sound for sound in sounds if sound not in omitted]).as_matching_blocks():
         spare |= dict.fromkeys(range(written, run.b + 1), max(run.a - spoken - (run.b - written), 0))
         written, spoken = run.b + run.size, run.a + run.size
-    return [spare.get(joint, 0) for joint in ends[:-1]]
+    return [spare.get(joint, 0) for joint in joints]
