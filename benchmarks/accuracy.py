@@ -22,7 +22,7 @@ from prososeg.metrics import Counts, count_blocks, estimate, paired_difference
 from prososeg.models import load_model
 from prososeg.models.anchor import Anchor
 from prososeg.models.evidence import gather
-from prososeg.models.marks import Cue, end_odds
+from prososeg.models.marks import end_odds
 from prososeg.models.words import WordModel
 from prososeg.odds import logistic
 from prososeg.study.corpus import CorpusReading, each_recording, load_recording
@@ -86,7 +86,7 @@ def by_punctuation(speech):
 
 def by_words(model, threshold):
     def cuts(speech):
-        marks = model.words.marks(speech.transcript.texts, np.full(len(speech), Cue.UNKNOWN))
+        marks = model.words.deaf_marks(speech.transcript.texts)
         return logistic(end_odds(marks)) >= threshold
 
     return cuts

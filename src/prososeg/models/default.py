@@ -14,7 +14,7 @@ from prososeg.extraction.spans import Values
 from prososeg.models.anchor import Anchor, Correction, Corrections
 from prososeg.models.evidence import Columns, gather
 from prososeg.models.forest import Forest
-from prososeg.models.marks import Cue, end_odds
+from prososeg.models.marks import end_odds
 from prososeg.models.store import Explanation, Prediction
 from prososeg.models.words import WordModel
 from prososeg.odds import logistic
@@ -76,7 +76,7 @@ class DefaultModel:
         shares += [self.anchor.pull(corrections._replace(sizes=part), columns) for part in parts]
         cues = dict(zip(CUES, shares + sum(adapted), strict=True))
         # The word model hears pauses and turns too. What they add to its log-odds is theirs.
-        deaf = end_odds(self.words.marks(speech.transcript.texts, np.full(len(speech), Cue.UNKNOWN)))
+        deaf = end_odds(self.words.deaf_marks(speech.transcript.texts))
         heard = columns["words_end"] - deaf
         cues["turn"] += heard * speech.turn_changes
         cues["pause"] += heard * ~speech.turn_changes

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from prososeg.extraction import Speech
 from prososeg.extraction.edges import given_pauses
 from prososeg.extraction.spans import Values, shifted
-from prososeg.models.marks import Cue, Mark
+from prososeg.models.marks import Mark
 from prososeg.models.words import WordModel
 from prososeg.odds import logistic
 from prososeg.transcript import Transcript
@@ -44,6 +44,8 @@ def unfolded(speech: Speech, word_model: WordModel, *, only_unheard: bool = Fals
     habit = _habit(transcript, spare > _PAUSE, word_model)
     if only_unheard or abs(habit) < _CLEAR_HABIT:
         spare *= speech.edges.unheard
+    if not spare.any():
+        return speech  # with the edges that it has found
     after = spare * logistic(5 * habit)
     spans = zip((transcript.starts + spare - after).tolist(), (transcript.ends - after).tolist(), strict=True)
     words = (w._replace(start=a, end=b) for w, (a, b) in zip(transcript.words, spans, strict=True))
@@ -65,8 +67,7 @@ def _habit(transcript: Transcript, holds_pause: NDArray[np.bool_], word_model: W
     """Above zero if the pauses come after the words that hold them, and below if before."""
     first = max(int(holds_pause.argmax()) - _SAMPLE // 10, 0)
     sample = slice(first, first + _SAMPLE)
-    texts = transcript.texts[sample]
-    marked = np.log(1.03 - np.exp(word_model.marks(texts, np.full(len(texts), Cue.UNKNOWN))[:, Mark.NONE]))
+    marked = np.log(1.03 - np.exp(word_model.deaf_marks(transcript.texts[sample])[:, Mark.NONE]))
     # In any language the word before a pause is drawn out, so a long one there speaks for that side.
     logs = np.log(np.minimum(transcript.ends - transcript.starts, 0.6)[sample] + 0.05)
     votes = marked - shifted(marked, -1) + shifted(logs, 1) - shifted(logs, -1) + 0.1

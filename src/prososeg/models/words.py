@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from prososeg.cores import map_on_cores
 from prososeg.extraction.evidence.context import local_sum
-from prososeg.models.marks import Mark
+from prososeg.models.marks import Cue, Mark
 from prososeg.models.reader import Reader
 from prososeg.models.vocabulary import pieces
 
@@ -56,6 +56,10 @@ class WordModel:
             seen = local_sum(own.astype(float), _CONTEXT, _CONTEXT) > 0
             marks[own] = reader.marks(list(compress(words, seen)), cues[seen])[own[seen]]
         return marks
+
+    def deaf_marks(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """The marks from the words alone, with no pauses or turns."""
+        return self.marks(words, np.full(len(words), Cue.UNKNOWN))
 
     def familiarity(self, words: Sequence[str]) -> NDArray[np.float64]:
         """As `Reader.familiarity`, for each word's own reader."""
