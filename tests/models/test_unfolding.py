@@ -59,6 +59,29 @@ def test_one_gap_among_many_words_does_not_hide_the_other_pauses():
     assert (pauses > 0.15).sum() >= 2 * (SPOKEN.gaps > 0.5).sum()
 
 
+def test_a_few_real_gaps_do_not_hide_the_other_pauses():
+    words, is_long = list(FOLDED["into the word before"].words), SPOKEN.gaps > 0.5
+    for index in np.flatnonzero(is_long)[::3]:
+        words[index] = SPOKEN.words[index]
+    assert (unfolded(Speech(Transcript(tuple(words)), None), READER).edges.pauses[is_long] > 0.15).all()
+
+
+def test_one_small_word_among_capitals_changes_nothing():
+    words = [word._replace(text=word.text.upper()) for word in FOLDED["into the word before"].words]
+    words[1] = words[1]._replace(text="<unk>")
+    pauses = unfolded(Speech(Transcript(tuple(words)), None), READER).edges.pauses
+    assert (pauses[SPOKEN.gaps > 0.5] > 0.15).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [("let me help you", [2, 2.21, 2.36, 2.68, 4.46]), ("surely you see that", [0.5, 2.48, 2.6, 2.88, 3.29])],
+)
+def test_the_silence_around_a_short_clip_parts_no_words(text, edges):
+    words = list(map(Word, text.split(), edges, edges[1:], strict=False))
+    assert [sentence.text for sentence in prososeg.segment(words=words).sentences] == [text]
+
+
 @pytest.mark.parametrize(("text", "length"), [("FBI", 0.75), ("37%", 1.2), ("bbc.co.uk", 1.7)])
 def test_a_word_that_is_spelled_out_holds_no_pause(text, length):
     *words, last = FOLDED["into the word before"].words

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP
 from prososeg.audio.silence import Silences
-from prososeg.extraction.evidence.context import local_sum
+from prososeg.extraction.evidence.context import local_sum, usual
 from prososeg.extraction.fitting import misplaced_words
 from prososeg.extraction.spans import Values
 from prososeg.transcript import Transcript
@@ -85,9 +85,9 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
 
 
 def given_pauses(transcript: Transcript) -> Values:
-    """The gaps. In timings that hardly ever show one, the lack of one says nothing and is NaN."""
+    """The gaps. Where timings hardly ever show one, the lack of one says nothing and is NaN."""
     is_gap = transcript.gaps > 0.05
-    return np.where(is_gap | (is_gap.mean() > 0.01), transcript.gaps, np.nan)
+    return np.where(is_gap | (usual(is_gap, 1.0, 0, 1) > 0.01), transcript.gaps, np.nan)
 
 
 def _given_edges(transcript: Transcript) -> Edges:

@@ -1,4 +1,4 @@
-"""Pauses for timings that have no gaps.
+"""Pauses for timings that have few gaps or none.
 
 A word that lasts far too long holds a pause. Tools differ on whether it comes before the word or after it,
 so the words are asked which of the two places is the likelier one for a mark.
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.extraction import Speech
-from prososeg.extraction.edges import given_pauses
+from prososeg.extraction.evidence.context import local_sum
 from prososeg.extraction.spans import Values, shifted
 from prososeg.models.marks import Mark
 from prososeg.models.words import WordModel
@@ -22,6 +22,9 @@ from prososeg.transcript.repair import likely_length
 # Chosen on development speech, with the gaps closed in each direction.
 _USUAL_PACE = 0.75  # a word's length over its `likely_length`, for all but slow speakers
 _PAUSE = 0.2  # seconds
+_GAP = 0.1
+_MOST_GAPS, _MOST_GAPS_HEARD = 3, 0.1  # for each pause that a word holds
+_REACH = 100  # words
 _LEAST_SHARE = 0.03  # of the words; with fewer that hold a pause, the times may be made up
 _SHORTHAND = re.compile(r"[$%€£&@/]|\w\.\w")
 _SPELLED_OUT = 2.5  # how much longer "37%", "FBI" or a web address takes than its spelling suggests
@@ -30,16 +33,15 @@ _CLEAR_HABIT = 1.0  # less than this may point to the wrong side, as in an unkno
 
 
 def unfolded(speech: Speech, word_model: WordModel, *, only_unheard: bool = False) -> Speech:
-    """The speech with gaps opened, if it has none and the words' lengths show pauses.
+    """The speech with gaps opened, where the words' lengths show pauses.
 
-    Where the audio is of use, that is done only if the side is clear, and never with `only_unheard`.
+    Where the audio is of use, that takes a clear side and hardly any gaps, and not `only_unheard`.
     """
-    transcript = speech.transcript
-    is_closed = np.isnan(given_pauses(transcript))
-    if not is_closed[:-1].any() or (only_unheard and not speech.edges.unheard.any()):
+    if only_unheard and not speech.edges.unheard.any():
         return speech
-    spare = _spare_times(transcript) * is_closed
-    if (spare > _PAUSE).mean() < _LEAST_SHARE:
+    transcript = speech.transcript
+    spare = _hidden_pauses(transcript, np.where(speech.edges.unheard, _MOST_GAPS, _MOST_GAPS_HEARD))
+    if not spare.any():
         return speech
     habit = _habit(transcript, spare > _PAUSE, word_model)
     if only_unheard or abs(habit) < _CLEAR_HABIT:
@@ -47,15 +49,27 @@ def unfolded(speech: Speech, word_model: WordModel, *, only_unheard: bool = Fals
     if not spare.any():
         return speech  # with the edges that it has found
     after = spare * logistic(5 * habit)
+    if abs(habit) < _CLEAR_HABIT:  # at either end, it is likelier the silence around the speech
+        after[[0, -1]] = 0, spare[-1]
     spans = zip((transcript.starts + spare - after).tolist(), (transcript.ends - after).tolist(), strict=True)
     words = (w._replace(start=a, end=b) for w, (a, b) in zip(transcript.words, spans, strict=True))
     return Speech(replace(transcript, words=tuple(words)), speech.contours)
 
 
+def _hidden_pauses(transcript: Transcript, most_gaps: Values) -> Values:
+    """The words' spare times, in stretches where they hold enough of the pauses."""
+    is_gap = transcript.gaps > _GAP
+    spare = _spare_times(transcript) * ~is_gap
+    words, gaps, hidden = (
+        local_sum(flags, _REACH, _REACH) for flags in (np.ones(len(spare)), is_gap, spare > _PAUSE)
+    )
+    return spare * ((gaps <= most_gaps * hidden) & (hidden >= _LEAST_SHARE * words))
+
+
 def _spare_times(transcript: Transcript) -> Values:
     """By how much each word is longer than its spelling and the speaker's pace explain."""
     texts, lengths = transcript.texts, transcript.ends - transcript.starts
-    is_cased = not "".join(texts).isupper()
+    is_cased = sum(map(str.isupper, texts)) < len(texts) / 2
     is_shorthand = [bool(_SHORTHAND.search(text)) or (is_cased and text[1:].isupper()) for text in texts]
     likely = np.array(list(map(likely_length, texts))) * np.where(is_shorthand, _SPELLED_OUT, 1)
     likely *= max(np.median(lengths / likely) / _USUAL_PACE, 1)
