@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import wave
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +16,7 @@ from prososeg.errors import InputError, ProsoSegError
 from prososeg.extraction import Speech
 from prososeg.outputs import ClipLimits
 from prososeg.outputs.clips import plan_clips
-from prososeg.outputs.dataset import write_dataset
+from prososeg.outputs.dataset import clip_count, write_dataset
 from prososeg.segmentation.sentences import split
 from prososeg.transcript import Segmentation, Transcript
 
@@ -93,6 +94,12 @@ def test_a_clip_whose_text_and_sound_differ_is_doubtful():
     assert (reasons([first]), "lie in silence" in reasons([second])) == ("", True)
 
 
+def test_a_first_word_that_the_text_omits_is_noticed():
+    spoken = words_of("+1 a b c // +2 so d e //")
+    first, second = plan([*spoken[:3], *spoken[4:]], sound_of(spoken))
+    assert (reasons([first]), "before its first word" in reasons([second])) == ("", True)
+
+
 def test_impossible_limits_are_refused():
     with pytest.raises(ProsoSegError, match="min-seconds"):
         ClipLimits(min_seconds=40)
@@ -136,6 +143,22 @@ def test_a_data_set_grows_by_recordings_and_a_rerun_replaces_only_its_own(tmp_pa
     assert {path.name for path in folder.glob("wavs/*.wav")} == {row["file_name"] for row in rows}
     assert len((folder / "metadata.csv").read_text().splitlines()) == 4
     assert (folder / "doubtful.tsv").read_text() == "file\tedge\treason\n"
+
+
+def test_runs_at_the_same_time_lose_no_rows(tmp_path):
+    words, folder = words_of(THREE), tmp_path / "set"
+    clips, files = plan(words), [save(tmp_path / f"{seed}.wav", sound_of(words, seed)) for seed in range(8)]
+    with ThreadPoolExecutor(len(files)) as pool:
+        list(pool.map(lambda file: write_dataset(clips, file, folder), files))
+    assert len(audiofolder_rows(folder)) == clip_count(folder) == len(clips) * len(files)
+
+
+def test_another_kind_of_manifest_is_not_added_to(tmp_path):
+    words, table = words_of(THREE), "file_name,transcription\na.wav,hello\n"
+    (tmp_path / "metadata.csv").write_text(table)
+    with pytest.raises(InputError, match="not an LJSpeech manifest"):
+        write_dataset(plan(words), save(tmp_path / "talk.wav", sound_of(words)), tmp_path)
+    assert (tmp_path / "metadata.csv").read_text() == table
 
 
 def test_a_failure_leaves_no_files(tmp_path):

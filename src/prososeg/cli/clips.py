@@ -43,4 +43,8 @@ def clips(
     planned = plan_clips(speech, segmenter.segment(speech), limits)
     dataset.write_dataset(planned, audio, output, channel=reading.channel)
     doubtful = sum(bool(clip.doubts) for clip in planned)
-    print(f"{len(planned)} clips in {output}; {doubtful} listed in {dataset.DOUBTFUL}", file=sys.stderr)
+    others = dataset.clip_count(output) - len(planned)
+    beside = f", beside {others} of other recordings" if others else ""
+    print(
+        f"{len(planned)} clips in {output}{beside}; {doubtful} listed in {dataset.DOUBTFUL}", file=sys.stderr
+    )

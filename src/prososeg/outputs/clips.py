@@ -24,7 +24,7 @@ _INNER_CUT_COST = 1.0
 _LOUD_CUT_COST = 12.0  # for a cut at the level of loud speech
 _SPEECH_LOUDNESS = 0.6
 _NO_PAUSE_LOUDNESS = 0.4
-_LOST_SPEECH = 0.15  # seconds of speech between two clips that are worth a look
+_LOST_SPEECH = 0.15  # seconds of speech between two clips, or before a first word, that are worth a look
 _WORDLESS_SPEECH = 0.6  # the same between two words of a clip, where recognisers' early ends leave some
 _LEAST_HEARD = 0.1  # of a word's likely length
 _SURE = 0.6
@@ -72,6 +72,8 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
     for piece in pieces:
         start, end = float(cuts.starts[piece.start]), float(cuts.ends[piece.stop - 1])
         doubts = [Doubt("whole", reason) for reason in _length_doubts(end - start, limits)]
+        if _speech_between(cuts, start, words[piece.start].start) >= _LOST_SPEECH:
+            doubts.append(Doubt("start", "speech or loud noise comes before its first word"))
         if wordless[piece][:-1].any():
             doubts.append(Doubt("whole", "speech or loud noise inside it has no words in the text"))
         if unheard[piece].any():
@@ -91,7 +93,7 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
                     reasons.append(f"cut inside a sentence, {cause}")
                 elif probability < _SURE:
                     reasons.append(f"unsure sentence boundary (probability {probability:.2f})")
-                if _speech_after(cuts, before) >= _LOST_SPEECH:
+                if _speech_between(cuts, cuts.ends[before], cuts.starts[before + 1]) >= _LOST_SPEECH:
                     reasons.append("speech or loud noise beside this cut is in no clip")
             doubts += [Doubt(edge, reason) for reason in reasons]
         clips.append(Clip(sentence_of(words[piece]), start, end, tuple(doubts)))
@@ -130,7 +132,7 @@ def _length_doubts(seconds: Seconds, limits: ClipLimits) -> Iterator[str]:
         yield f"{seconds:.2f} s long, but a single word"
 
 
-def _speech_after(cuts: Cuts, word: int) -> Seconds:
-    """How much of what a cut after `word` leaves out is as loud as speech."""
-    left_out = cuts.loudness[round(cuts.ends[word] / FRAME_STEP) : round(cuts.starts[word + 1] / FRAME_STEP)]
-    return np.count_nonzero(left_out > _SPEECH_LOUDNESS) * FRAME_STEP
+def _speech_between(cuts: Cuts, start: Seconds, end: Seconds) -> Seconds:
+    """How much of this time is as loud as speech."""
+    loudness = cuts.loudness[round(start / FRAME_STEP) : round(end / FRAME_STEP)]
+    return np.count_nonzero(loudness > _SPEECH_LOUDNESS) * FRAME_STEP

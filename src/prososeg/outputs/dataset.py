@@ -16,6 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 
 from prososeg.audio import read_blocks, sample_rate
@@ -24,6 +25,7 @@ from prososeg.files import StrPath, replacing, write_text
 from prososeg.outputs.clips import Clip
 
 LJSPEECH, AUDIOFOLDER, DOUBTFUL = "metadata.csv", "wavs/metadata.jsonl", "doubtful.tsv"
+_LOCK = ".prososeg.lock"
 _DOUBTFUL_HEADER = "file\tedge\treason"
 _CARD = """---
 configs:
@@ -43,27 +45,36 @@ def write_dataset(
     folder = Path(folder)
     if folder.exists() and not folder.is_dir():
         raise InputError(folder, "is a file; name a folder for the clips")
+    if (rows := _rows(folder / LJSPEECH)) and b"|" not in rows[0]:
+        raise InputError(
+            folder / LJSPEECH, "is not an LJSpeech manifest; choose another folder for the clips"
+        )
     recording = _recording_name(Path(audio), channel)
     digits = max(4, len(str(len(clips))))
     named = {f"{recording}-{number:0{digits}}": clip for number, clip in enumerate(clips, start=1)}
     rate = sample_rate(audio)
     spans = [(round(clip.start * rate), round(clip.end * rate)) for clip in clips]
 
-    with ExitStack() as staged:  # nothing in the folder changes until everything has been written
-        for file, rows in _manifests(named).items():
-            kept = _rows_of_others(folder / file, recording) or [_DOUBTFUL_HEADER.encode()] * (
-                file == DOUBTFUL
-            )
-            content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, rows)])
-            staged.enter_context(replacing(folder / file)).write_bytes(content)
+    with ExitStack() as locked, ExitStack() as staged:  # nothing changes until everything has been written
         blocks = read_blocks(audio, rate=None, channel=channel)
         for name, samples in zip(named, _excerpts(blocks, spans), strict=True):
             _write_wav(staged.enter_context(replacing(folder / "wavs" / f"{name}.wav")), samples, rate)
+        locked.enter_context(FileLock(folder / _LOCK))  # other runs may be adding their rows
+        for file, own in _manifests(named).items():
+            kept = [row for row in _rows(folder / file) if f"{recording}-".encode() not in row]
+            kept = kept or [_DOUBTFUL_HEADER.encode()] * (file == DOUBTFUL)
+            content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, own)])
+            staged.enter_context(replacing(folder / file)).write_bytes(content)
     if not (folder / "README.md").exists():
         write_text(folder / "README.md", _CARD)
     for path in (folder / "wavs").glob(f"{recording}-*.wav"):
         if path.stem not in named and path.stem.rpartition("-")[2].isdigit():
             path.unlink()
+
+
+def clip_count(folder: Path) -> int:
+    """How many clips the data set lists, of all its recordings."""
+    return len(_rows(folder / LJSPEECH))
 
 
 def _recording_name(audio: Path, channel: int | None) -> str:
@@ -95,9 +106,8 @@ def _manifests(clips: dict[str, Clip]) -> dict[str, list[str]]:
     return rows
 
 
-def _rows_of_others(manifest: Path, recording: str) -> list[bytes]:
-    rows = manifest.read_bytes().splitlines() if manifest.is_file() else []
-    return [row for row in rows if row and f"{recording}-".encode() not in row]
+def _rows(manifest: Path) -> list[bytes]:
+    return list(filter(None, manifest.read_bytes().splitlines())) if manifest.is_file() else []
 
 
 def _excerpts(
