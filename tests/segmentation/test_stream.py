@@ -21,6 +21,7 @@ from prososeg.models.forest import Forest, Tree
 from prososeg.odds import log_odds
 from prososeg.segmentation.arrivals import Arrivals
 from prososeg.segmentation.recent_audio import KEPT_SECONDS, RecentAudio
+from prososeg.transcript.text import join_words, text_of
 
 RATE = 16000
 SAMPLES = np.concatenate(list(read_blocks(EXAMPLE / "talk.opus")))
@@ -236,6 +237,47 @@ def test_the_command_reads_lines_and_raw_audio(tmp_path):
     command = [*LIVE, tmp_path / "talk.raw", "--sample-rate", "16000", "--format", "json"]
     done = subprocess.run(command, input=lines, capture_output=True, text=True, check=True)
     assert [len(json.loads(line)["words"]) for line in done.stdout.splitlines()] == LENGTHS
+
+
+def timed(*texts, start=0):
+    return [
+        {"word": text, "start": start + n / 4, "end": start + (n + 1) / 4} for n, text in enumerate(texts)
+    ]
+
+
+@pytest.mark.parametrize(
+    "segments",
+    [
+        [(" Code", timed("Code")), (" 4 8 15.", []), (" Thank you.", timed("Thank", "you.", start=6))],
+        [(" Code", timed(" Code")), (" 4 8 15.", []), (" Thank you.", timed(" Thank", " you.", start=6))],
+        [("42.", [{"word": "42."}]), ("Thank you.", timed("Thank", "you.", start=3))],
+        [("今日はYouTubeを見ます。", timed("今日", "は", "You", "Tube", "を", "見ます。"))],
+        [("Prêts ? Oui.", timed("Prêts", "?", "Oui.")), ("On y va.", timed("On", "y", "va.", start=3))],
+    ],
+)
+def test_segments_are_read_live_as_in_a_file(segments):
+    records = [
+        {"text": text, "start": 3 * n, "end": 3 * n + 2, "words": words}
+        for n, (text, words) in enumerate(segments)
+    ]
+    stream = Stream()
+    sentences = [sentence for record in records for sentence in stream.push(words=record)] + stream.flush()
+    live = [word for sentence in sentences for word in sentence.words]
+    assert [word[:3] for word in live] == [word[:3] for word in read_words(records, warn=False).words]
+    assert text_of(live) == join_words(text.strip() for text, _ in segments)
+
+
+def test_a_segment_without_word_times_is_refused():
+    with pytest.raises(InputError, match="timed by phrase"):
+        Stream().push(words={"text": " Book a table. Then call me.", "start": 0, "end": 5})
+
+
+def test_the_command_reads_indented_results():
+    results = [{"result": timed(word, start=n), "text": word} for n, word in enumerate(["hello", "there"])]
+    lines = "".join(json.dumps(result, indent=2) + "\n" for result in results)
+    done = subprocess.run(LIVE, input=lines + "{oops\n", capture_output=True, text=True)
+    assert done.stdout.split() == ["hello", "there"]
+    assert f"line {lines.count('\n') + 1}:" in done.stderr
 
 
 def test_a_bad_line_is_named_and_the_words_before_it_come_out():

@@ -3,30 +3,45 @@
 from collections.abc import Sequence
 from typing import Any
 
+from prososeg.inputs import whisper
 from prososeg.inputs.documents import is_json, parse_json, plain
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.reading import UnusableError
 from prososeg.inputs.results import read_result
 from prososeg.inputs.services import finished_turn, is_final
-from prososeg.inputs.words import refuse_undecoded
-from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
+from prososeg.inputs.words import refuse_phrases, refuse_undecoded
+from prososeg.transcript.pieces import WORD_START, RawWord, join_pieces, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
+from prososeg.transcript.text import split_words
+
+_LONGEST_NAME = 3  # words that a recogniser may send as one
 
 
 class Messages:
     """One stream's messages."""
 
     def __init__(self) -> None:
+        self.in_pieces = False
+        """Whether a word has come with a leading space, so that an item without one continues a word."""
         self._last_turn: object = None
 
     def words(self, items: Any) -> list[RawWord]:
         """Read a word, a recogniser's result or segment, or a list of these; as data or as JSON text."""
-        records = plain(parse_json(items) if isinstance(items, str) and is_json(items) else items)
+        if isinstance(items, RawWord):
+            words = [items]
+        else:
+            words = self._read(
+                plain(parse_json(items) if isinstance(items, str) and is_json(items) else items)
+            )
+        self.in_pieces = self.in_pieces or marks_word_starts(words)
+        return words
+
+    def _read(self, records: Any) -> list[RawWord]:
         if not isinstance(records, dict | list):
             raise UnusableError("is not a word with its times, nor a list of them")
         is_one = isinstance(records, dict) or any(isinstance(part, int | float) for part in records[:2])
         fresh = filter(self._is_new, [records] if is_one else records)
-        words = [word for record in fresh for word in _words_in(record)]
+        words = [word for record in fresh for word in _words_in(record, self.in_pieces)]
         refuse_undecoded(words)
         return words
 
@@ -38,7 +53,7 @@ class Messages:
         return turn != last
 
 
-def _words_in(record: Any) -> Sequence[RawWord]:
+def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
     if not isinstance(record, dict):
         return words_of([record])
     if not is_final(record) or record == {"text": ""}:  # Vosk heard nothing
@@ -50,13 +65,27 @@ def _words_in(record: Any) -> Sequence[RawWord]:
                 words = words_of(record[key], record, per_second=1000)  # as AssemblyAI sends them
             text = record.get("text") or record.get("transcript")
             is_bare = isinstance(text, str) and not marks_word_starts(words)
-            return spelled_as(words, str(text), rejoin=True) if is_bare else words
+            if is_bare and "start" in record and (not words or whisper.shows_spacing(record)):
+                words = _whole_words(words or words_of(split_words(str(text)), record), str(text))
+                words = whisper.all_spaced(words) if in_pieces else words
+            elif is_bare:
+                words = spelled_as(words, str(text), rejoin=True)
+            return words and whisper.bounded(words, record)
     if _is_word(record):
-        return words_of([record])
+        words = words_of([record])
+        if len(words) == 1 and len(words[0].text.split()) > _LONGEST_NAME:
+            refuse_phrases(words)
+        return words
     reading = read_result(record, None)
     if reading.pieces:
         return reading.words
     return [word._replace(text=word.text.strip(f"{WORD_START} ")) for word in reading.words]
+
+
+def _whole_words(items: list[RawWord], text: str) -> list[RawWord]:
+    """A segment's words as its text spells and spaces them."""
+    words = join_pieces(whisper.spaced_as(text, spelled_as(items, text, rejoin=True)), pieces=True)
+    return [word._replace(channel=items[0].channel) for word in words] or items
 
 
 def _is_word(record: Record) -> bool:

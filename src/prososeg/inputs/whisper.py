@@ -1,5 +1,6 @@
 """Whisper and its relatives, and any result that keeps its words in a list or in a list of segments."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, has_unspaced, split_words
 
+_SET_OFF_MARK = re.compile(r"\s[?!:;»](?!\S)|«\s|^\s*[-–—]\s")  # as in French, and before a reply
 _ASTRAY = 500  # milliseconds
 _ADVICE = (
     "run Whisper with --word_timestamps True (faster-whisper: word_timestamps=True; "
@@ -25,7 +27,7 @@ def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> To
     if not any(groups) and any(segment.get("text") for segment in segments):
         raise no_word_times(_ADVICE)
     spaced = marks_word_starts([word for group in groups for word in group])
-    pieces = spaced or spaced_by_text or any(has_unspaced(segment.get("text") or "") for segment in segments)
+    pieces = spaced or spaced_by_text or any(map(shows_spacing, segments))
     words: list[RawWord] = []
     for segment, group in zip(segments, groups, strict=True):
         text = segment.get("text") or ""
@@ -35,8 +37,14 @@ def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> To
             group = spaced_as(text, group)
         if group:
             group[0] = group[0]._replace(text=WORD_START + group[0].text)
-            words += _bounded(group, segment)
+            words += bounded(group, segment)
     return ToolWords(words, pieces=pieces)
+
+
+def shows_spacing(segment: Record) -> bool:
+    """Whether a segment's text is spaced otherwise than its items would be."""
+    text = segment.get("text") or ""
+    return has_unspaced(text) or _SET_OFF_MARK.search(text) is not None
 
 
 def read_flat(document: Record, items: list[Any]) -> ToolWords:
@@ -117,7 +125,7 @@ def _in_segment(tokens: list[Record], segment: Record) -> list[Record]:
     return [token | {"offsets": moved(token.get("offsets") or {})} for token in tokens]
 
 
-def _bounded(words: list[RawWord], segment: Record) -> list[RawWord]:
+def bounded(words: list[RawWord], segment: Record) -> list[RawWord]:
     """Lend a segment's own edges to untimed words there, so that the pause stays between the segments."""
     if words[0].start is not None and words[-1].end is not None:
         return words

@@ -77,7 +77,7 @@ def read_words(
         raw = of_channel(reading.words, channel)
         within_limit(raw)
         refuse_undecoded(raw)
-        _refuse_phrases(raw)
+        refuse_phrases(raw)
         words = repair(raw if reading.tiers else _in_seconds(raw), name, pieces=reading.pieces, warn=warn)
     phones = tuple(sorted(reading.phones, key=lambda phone: phone.start))
     return Transcript(words, phones, language_code(reading.language), reading.tiers, name)
@@ -145,7 +145,7 @@ def _is_undecoded(text: str) -> bool:
     return "\0" in text or (not text.isascii() and _STRAY_BYTE.search(text) is not None)
 
 
-def _refuse_phrases(items: Sequence[RawWord]) -> None:
+def refuse_phrases(items: Sequence[RawWord]) -> None:
     """Raise if most of the text is in items of three words or more."""
     sizes = [
         max(

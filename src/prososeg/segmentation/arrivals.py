@@ -8,7 +8,7 @@ from typing import Any
 from prososeg.inputs.messages import Messages
 from prososeg.inputs.reading import UnusableError, naming
 from prososeg.transcript import Seconds, Word
-from prososeg.transcript.pieces import RawWord, is_only_marks, marks_word_starts
+from prososeg.transcript.pieces import RawWord, is_only_marks
 from prososeg.transcript.repair import JITTER, repair
 from prososeg.transcript.text import OPENERS
 
@@ -40,7 +40,6 @@ class Arrivals:
         self._messages = Messages()
         self._last: Word | None = None
         self._held: list[RawWord] = []
-        self._in_pieces = False
         self._channels: set[str] = set()
 
     def add(self, items: Any, now: Seconds) -> list[Arrival]:
@@ -71,7 +70,6 @@ class Arrivals:
         )
 
     def _append(self, raw: list[RawWord], now: Seconds) -> None:
-        self._in_pieces = self._in_pieces or marks_word_starts(raw)
         has_word = self._last or not all(is_only_marks(item.text) for item in raw)
         complete = len(raw) if has_word else 0
         while complete and self._awaits_word(raw[complete - 1].text):
@@ -102,11 +100,12 @@ class Arrivals:
 
     def _repaired(self, raw: list[RawWord]) -> list[Word]:
         """The last word, perhaps grown, and then the new ones. Nothing goes before what came earlier."""
+        pieces = self._messages.in_pieces
         if self._last is None:
-            return list(repair(raw, SOURCE, pieces=self._in_pieces, warn=False))
+            return list(repair(raw, SOURCE, pieces=pieces, warn=False))
         floor = self._last.start + 0.001
         later = [
             item._replace(start=floor) if item.start is not None and item.start < floor else item
             for item in raw
         ]
-        return list(repair([RawWord.of(self._last), *later], SOURCE, pieces=self._in_pieces, warn=False))
+        return list(repair([RawWord.of(self._last), *later], SOURCE, pieces=pieces, warn=False))

@@ -38,17 +38,17 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
     Audio is pushed up to the latest word's end, and from there at the pace of the clock. So a file is
     replayed in step with its words, and a silence is heard even though no word comes.
     """
-    audio, incoming, messages = _PacedAudio(blocks, rate), _Background(lines, 0), Messages()
+    audio, incoming, messages = _PacedAudio(blocks, rate), _Background(_documents(lines), 0), Messages()
     heard_until, heard_at, number = 0.0, time.monotonic(), 0
     try:
         while not incoming.is_over:
-            line = incoming.take(_PATIENCE)
-            if line is None:
+            document = incoming.take(_PATIENCE)
+            if document is None:
                 until = heard_until + time.monotonic() - heard_at if number else 0.0
                 for samples in audio.up_to(until, 0):
                     yield from stream.push(samples)
                 continue
-            number += 1
+            number, line = document
             with naming(f"standard input, line {number}"):
                 words = messages.words(parse_json(line.decode("utf-8-sig", "surrogateescape")))
             for word in words:
@@ -56,13 +56,26 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
                     heard_until, heard_at = end, time.monotonic()
                 for samples in audio.up_to(heard_until, None):
                     yield from stream.push(samples)
-                yield from stream.push(words=[word])
+                yield from stream.push(words=word)
         for samples in audio.up_to(heard_until + _AFTER_LAST_WORD, _AFTER_LAST_WORD):
             yield from stream.push(samples)
     except InputError, OSError, KeyboardInterrupt:
         yield from stream.flush()
         raise
     yield from stream.flush()
+
+
+def _documents(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Each line with its number, but indented JSON, as Vosk prints it, in one piece."""
+    numbered = enumerate(lines, start=1)
+    for number, line in numbered:
+        parts = [line]
+        if line.rstrip() in (b"{", b"["):
+            for _, following in numbered:
+                parts.append(following)
+                if following.startswith((b"}", b"]")):
+                    break
+        yield number, b"".join(parts)
 
 
 class _Background[T]:
