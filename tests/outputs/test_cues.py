@@ -74,6 +74,12 @@ def test_chinese_lines_hold_sixteen_characters():
     assert len(cues_of("字 " * 33, 0.1)) == 2
 
 
+def test_a_japanese_line_keeps_a_katakana_word_whole():
+    [cue] = cues_of(" ".join("昨日は新しいスマートフォンを駅で買いました"), 0.1)
+    assert len(cue.lines) == 2
+    assert any("スマートフォン" in line for line in cue.lines)
+
+
 def test_a_short_cue_is_held_where_there_is_room():
     held, rushed, _ = cues_of("@A Hi. // +3 Yes. // @B No.")
     assert (held.end, rushed.end - rushed.start) == (1.0, 3.6 - 3.3)

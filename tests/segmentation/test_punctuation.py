@@ -31,6 +31,7 @@ def sentence_from(text):
         ("هل تمطر", True, "هل تمطر؟"),
         ("إنها تمطر،", False, "إنها تمطر."),
         ("τι κάνεις;", False, "Τι κάνεις;"),
+        ("अच्छा है|", False, "अच्छा है|"),
         ("ฝน ตก", False, "ฝนตก"),
         ("идёт дождь", False, "Идёт дождь."),
     ],
@@ -50,6 +51,8 @@ def test_marks_and_capitals(text, is_question, expected):
         ("nl", "'s ochtends", "'s Ochtends."),
         ("zh", "用 Visual Studio", "用Visual Studio。"),
         ("hi", "आहे", "आहे।"),
+        ("hi", "Please subscribe करें", "Please subscribe करें।"),
+        ("hi", "Thank you", "Thank you."),
         ("mr", "आहे", "आहे."),
         ("ur", "ہے", "ہے۔"),
         (None, "ଅଛି", "ଅଛି।"),
@@ -64,3 +67,9 @@ def test_a_spanish_question_is_opened_once():
         assert punctuated(sentence_from(text), True, "es").text == "¿Cómo estás?"
     assert punctuated(sentence_from("—qué quieres"), True, "es").text == "—¿Qué quieres?"
     assert punctuated(sentence_from("¿qué? dijo él"), True, "es").text.count("¿") == 1
+
+
+@pytest.mark.parametrize(("last", "closed"), [("« merci »", "« merci. »"), ("ceci :", "ceci.")])
+def test_no_stop_follows_the_space_before_a_french_mark(last, closed):
+    sentence = sentence_of([Word("Dis", 0, 1), Word(last, 1, 2)])
+    assert punctuated(sentence, False, "fr").text == f"Dis {closed}"

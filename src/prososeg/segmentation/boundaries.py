@@ -1,5 +1,6 @@
 """What is known about the place after each word, as arrays for the search."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -14,6 +15,9 @@ from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS
 _CLAUSE_MARKS = tuple(SENTENCE_MARKS + INNER_MARKS + "—–")
 _CLOSERS = CLOSERS + "\"'"
 _CLAUSE_MARK_STRENGTH = 4.0
+# Japanese may come a character an item. A small kana or a length mark starts no word, and katakana run on.
+_INSIDE_WORD = re.compile("[ァ-ヺー]{2}|.[ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々]")
+_INSIDE_WORD_WEAKNESS = 8.0
 
 
 def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
@@ -24,7 +28,9 @@ def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
 def break_strengths(words: Sequence[Word]) -> NDArray[np.float64]:
     """How well each word would end a part of a sentence: its log-odds, raised by a comma or the like."""
     marked = np.array([word.text.rstrip(_CLOSERS).endswith(_CLAUSE_MARKS) for word in words], dtype=bool)
-    return log_odds(probabilities_of(words)) + _CLAUSE_MARK_STRENGTH * marked
+    joints = (word.text[-1] + following.text[0] for word, following in pairwise(words))
+    inside = np.array([*(_INSIDE_WORD.match(joint) is not None for joint in joints), False])
+    return log_odds(probabilities_of(words)) + _CLAUSE_MARK_STRENGTH * marked - _INSIDE_WORD_WEAKNESS * inside
 
 
 def times_of(words: Sequence[Word]) -> Extent:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Sentence
-from prososeg.transcript.text import DASHES, GREEK_QUESTION, HAN, INNER_MARKS, KANA, SENTENCE_MARKS
+from prososeg.transcript.text import DASHES, HAN, INNER_MARKS, KANA, LOOKALIKE_STOP, SENTENCE_MARKS
 
 # The full stop and question mark of a script, by the first word of its letters' Unicode names.
 # Thai has no full stop.
@@ -17,12 +17,19 @@ _MARKS: dict[str, Sequence[str]] = {
     "ORIYA": "।?", "MYANMAR": "။။", "KHMER": "។?", "TIBETAN": "།།", "THAI": ("", "?"),
 }  # fmt: skip
 _LANGUAGE_MARKS = {("ARABIC", "ur"): "۔؟", ("DEVANAGARI", "mr"): ".?"}
+_OWN_SCRIPTS = {
+    **dict.fromkeys(["zh", "yue", "ja"], ("CJK", f"[{HAN}{KANA}]")),
+    **dict.fromkeys(["hi", "ne"], ("DEVANAGARI", "[\u0900-\u097f]")),
+    **dict.fromkeys(["ar", "fa", "ur"], ("ARABIC", "[\u0620-\u06d3]")),
+    "bn": ("BENGALI", "[\u0980-\u09ff]"),
+}
+"""These languages borrow English words in Latin letters, so one letter of their own decides."""
 _CAPITALS = {("i", "tr"): "İ", ("i", "az"): "İ", ("ij", "nl"): "IJ"}
 _DUTCH_CLITIC = re.compile("['’][stnk]")  # the capital goes to the next word
 _VERBATIM = re.compile(r"^<|^www\.|://|\w@\w")
 _OPENED = re.compile("([¿¡])[^?!]*$")
-_CLOSING = re.compile(rf"(.*?)([{INNER_MARKS}]*)([\"'”’»」』]*)([{INNER_MARKS}]*)", re.DOTALL)
-_CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{GREEK_QUESTION})[\W_]*$")
+_CLOSING = re.compile(rf"(.*?)(\s?[{INNER_MARKS}]+)?((?:[\"'”’」』]|\s?»)*)(\s?[{INNER_MARKS}]+)?", re.DOTALL)
+_CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{LOOKALIKE_STOP})[\W_]*$")
 
 
 def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> Sentence:
@@ -47,8 +54,8 @@ def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> S
 
 def _script(text: str, language: str | None) -> str:
     """The script of most of the words. Each Chinese or Japanese character counts as a word."""
-    if language in ("zh", "yue", "ja") and re.search(f"[{HAN}{KANA}]", text):
-        return "CJK"
+    if (own := _OWN_SCRIPTS.get(language or "")) and re.search(own[1], text):
+        return own[0]
     votes: Counter[str] = Counter()
     for run in re.findall(rf"[{HAN}{KANA}]|[^\W\d_{HAN}{KANA}]+", text):
         votes[unicodedata.name(run[0], "").partition(" ")[0]] += 1

@@ -50,7 +50,9 @@ _DEPENDENT = tuple("ะาำๅະາຳ")
 _SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_\w*\]|<\|[^|]*\|>|^<(?:end|fin)>$")
 _NON_SPEECH = re.compile(
     r"[<\[{]/?(?:s|sp|sil|silence|pause|eps|blank(?:_audio)?|p:?|spn|nsn|(?:\w+[-_])?noise|nib"
-    r"|music|applause|laugh(?:s|ter|ing)?|breath|cough|b_trans|e_trans|speaker_turn)[>\]}]"
+    r"|music|applause|laugh(?:s|ter|ing)?|breath|cough|b_trans|e_trans|speaker_turn"
+    r"|musi(?:que|k|ca)|música|müzik|muziek|muzyka|музыка|موسيقى|संगीत|音楽|音乐|音樂|음악"
+    r"|applaudissements|applausi?|aplausos|аплодисменты|تصفيق|拍手|박수|rires|risas)[>\]}]"
     r"|!sil|\[\*\]|\{(?:ns|lg|br|cg|ls)\}",
     re.IGNORECASE,
 )

@@ -20,8 +20,8 @@ OPENERS = "([{“‘«‹„‚¿¡（［｛「『【《〈〔"
 CLOSERS = ")]}”’»›）］｝」』】》〉〕"
 DASHES = "-‐‑–—―"
 INNER_MARKS = ",;:，、；：،؛"
-GREEK_QUESTION = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e)"
-"""A regular expression: after a Greek letter, a semicolon is the question mark."""
+LOOKALIKE_STOP = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e|[\u0900-\u0a7f] ?[|])"
+"""A regular expression: a semicolon is the Greek question mark, and a bar is typed for the Indian danda."""
 _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # German closes quotes with “ and «
 
 _HAN = re.compile(f"[{HAN}]")
@@ -41,7 +41,7 @@ _REPORTED = re.compile(  # "Why?" Mrs. Lee asked softly.
     r"(?:asked|cried|demanded|exclaimed|gasped|inquired|muttered|said|screamed|shouted|whispered|yelled)"
     r"(?: \w+ly)?(?:[.;]|, \w+ing\b)"
 )
-_GREEK_QUESTION = re.compile(f"{GREEK_QUESTION}$")
+_LOOKALIKE_STOP = re.compile(f"{LOOKALIKE_STOP}$")
 
 
 def is_unspaced(character: str) -> bool:
@@ -109,7 +109,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     """Whether a word's own punctuation ends a sentence, given the next word (None at the end)."""
     marked = text.rstrip(_AFTER_MARK)
     if not marked or marked[-1] not in SENTENCE_MARKS:
-        return not marked.isascii() and _GREEK_QUESTION.search(marked) is not None
+        return not marked.isascii() and _LOOKALIKE_STOP.search(marked) is not None
     letter = _LETTER.search(following or "")
     initial = letter.group() if letter else ""
     if marked.endswith(("...", "…")):
