@@ -74,7 +74,7 @@ def _spare_times(transcript: Transcript) -> Values:
     likely = np.array(list(map(likely_length, texts))) * np.where(is_shorthand, _SPELLED_OUT, 1)
     likely *= max(np.median(lengths / likely) / _USUAL_PACE, 1)
     beside = np.fmin(shifted(lengths, -1), shifted(lengths, 1))  # as long, where times were spread evenly
-    return np.maximum(lengths - np.maximum(likely, beside), 0)
+    return np.fmax(lengths - np.maximum(likely, beside), 0)
 
 
 def _habit(transcript: Transcript, holds_pause: NDArray[np.bool_], word_model: WordModel) -> float:
