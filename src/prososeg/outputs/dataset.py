@@ -55,16 +55,17 @@ def write_dataset(
     rate = sample_rate(audio)
     spans = [(round(clip.start * rate), round(clip.end * rate)) for clip in clips]
 
-    with ExitStack() as locked, ExitStack() as staged:  # nothing changes until everything has been written
+    # Nothing changes until everything has been written, and the manifests change last.
+    with ExitStack() as manifests, ExitStack() as sounds:
         blocks = read_blocks(audio, rate=None, channel=channel)
         for name, samples in zip(named, _excerpts(blocks, spans), strict=True):
-            _write_wav(staged.enter_context(replacing(folder / "wavs" / f"{name}.wav")), samples, rate)
-        locked.enter_context(FileLock(folder / _LOCK))  # other runs may be adding their rows
+            _write_wav(sounds.enter_context(replacing(folder / "wavs" / f"{name}.wav")), samples, rate)
+        manifests.enter_context(FileLock(folder / _LOCK))  # other runs may be adding their rows
         for file, own in _manifests(named).items():
             kept = [row for row in _rows(folder / file) if f"{recording}-".encode() not in row]
             kept = kept or [_DOUBTFUL_HEADER.encode()] * (file == DOUBTFUL)
             content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, own)])
-            staged.enter_context(replacing(folder / file)).write_bytes(content)
+            manifests.enter_context(replacing(folder / file)).write_bytes(content)
     if not (folder / "README.md").exists():
         write_text(folder / "README.md", _CARD)
     for path in (folder / "wavs").glob(f"{recording}-*.wav"):
