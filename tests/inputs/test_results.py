@@ -391,6 +391,18 @@ def test_channels_are_speakers_and_one_can_be_picked():
         read_words(result, channel=3)
 
 
+def test_french_marks_keep_their_spaces_and_timed_words_stay_apart():
+    texts = ["-", "Euh...", "Non", ":", "«", "viens", "»", "?"]
+    words = [{"word": text, "start": n, "end": n + 0.5} for n, text in enumerate(texts)]
+    read = read_words({"segments": [{"text": "- Euh...Non : « viens » ?", "words": words}]})
+    assert read.texts == ["- Euh...", "Non :", "« viens » ?"]
+
+
+def test_numbers_and_latin_words_amid_chinese_characters_stay_whole():
+    words = [(text, n, n + 1) for n, text in enumerate("他2024年用iPhone涨了30%")]
+    assert read_words(words).texts == ["他", "2024", "年", "用", "iPhone", "涨", "了", "30%"]
+
+
 def test_a_segment_that_whisperx_could_not_align_keeps_its_words():
     segments = [{"words": items()}, {"start": 3, "end": 4, "text": " 20 30.", "words": []}]
     assert rows({"segments": segments}, warn=False)[2:] == [("20", 3, 3.7), ("30.", 3.7, 4)]

@@ -250,18 +250,21 @@ def timed(*texts, start=0):
     [
         [(" Code", timed("Code")), (" 4 8 15.", []), (" Thank you.", timed("Thank", "you.", start=6))],
         [(" Code", timed(" Code")), (" 4 8 15.", []), (" Thank you.", timed(" Thank", " you.", start=6))],
+        [("他说：“", timed("他", "说", "：", "“")), ("好。”", timed("好", "。", "”", start=3))],
         [("42.", [{"word": "42."}]), ("Thank you.", timed("Thank", "you.", start=3))],
         [("今日はYouTubeを見ます。", timed("今日", "は", "You", "Tube", "を", "見ます。"))],
         [("Prêts ? Oui.", timed("Prêts", "?", "Oui.")), ("On y va.", timed("On", "y", "va.", start=3))],
     ],
 )
-def test_segments_are_read_live_as_in_a_file(segments):
+@pytest.mark.parametrize("size", [1, 3])
+def test_segments_are_read_live_as_in_a_file(segments, size):
     records = [
         {"text": text, "start": 3 * n, "end": 3 * n + 2, "words": words}
         for n, (text, words) in enumerate(segments)
     ]
     stream = Stream()
-    sentences = [sentence for record in records for sentence in stream.push(words=record)] + stream.flush()
+    pushes = [stream.push(words=records[first : first + size]) for first in range(0, len(records), size)]
+    sentences = [sentence for finished in [*pushes, stream.flush()] for sentence in finished]
     live = [word for sentence in sentences for word in sentence.words]
     assert [word[:3] for word in live] == [word[:3] for word in read_words(records, warn=False).words]
     assert text_of(live) == join_words(text.strip() for text, _ in segments)
@@ -270,6 +273,12 @@ def test_segments_are_read_live_as_in_a_file(segments):
 def test_a_segment_without_word_times_is_refused():
     with pytest.raises(InputError, match="timed by phrase"):
         Stream().push(words={"text": " Book a table. Then call me.", "start": 0, "end": 5})
+
+
+def test_a_number_in_groups_is_a_word():
+    stream = Stream()
+    sentences = stream.push(words={"word": "+1 555 123 45 67", "start": 0, "end": 3}) + stream.flush()
+    assert [sentence.text for sentence in sentences] == ["+1 555 123 45 67"]
 
 
 def test_the_command_reads_indented_results():

@@ -10,11 +10,11 @@ from prososeg.inputs.reading import UnusableError
 from prososeg.inputs.results import read_result
 from prososeg.inputs.services import finished_turn, is_final
 from prososeg.inputs.words import refuse_phrases, refuse_undecoded
-from prososeg.transcript.pieces import WORD_START, RawWord, join_pieces, marks_word_starts
+from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import split_words
 
-_LONGEST_NAME = 3  # words that a recogniser may send as one
+_LONGEST_NAME = 4  # words that a recogniser may send as one
 
 
 class Messages:
@@ -40,8 +40,10 @@ class Messages:
         if not isinstance(records, dict | list):
             raise UnusableError("is not a word with its times, nor a list of them")
         is_one = isinstance(records, dict) or any(isinstance(part, int | float) for part in records[:2])
-        fresh = filter(self._is_new, [records] if is_one else records)
+        fresh = list(filter(self._is_new, [records] if is_one else records))
         words = [word for record in fresh for word in _words_in(record, self.in_pieces)]
+        if not self.in_pieces and marks_word_starts(words):  # then whole words must be marked as such
+            words = [word for record in fresh for word in _words_in(record, in_pieces=True)]
         refuse_undecoded(words)
         return words
 
@@ -65,16 +67,16 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
                 words = words_of(record[key], record, per_second=1000)  # as AssemblyAI sends them
             text = record.get("text") or record.get("transcript")
             is_bare = isinstance(text, str) and not marks_word_starts(words)
-            if is_bare and "start" in record and (not words or whisper.shows_spacing(record)):
-                words = _whole_words(words or words_of(split_words(str(text)), record), str(text))
+            if is_bare and "start" in record and (not words or whisper.shows_spacing(str(text))):
+                items = words or words_of(split_words(str(text)), record)  # the aligner may have given up
+                words = whisper.whole_words(str(text), spelled_as(items, str(text), rejoin=True))
                 words = whisper.all_spaced(words) if in_pieces else words
             elif is_bare:
                 words = spelled_as(words, str(text), rejoin=True)
             return words and whisper.bounded(words, record)
     if _is_word(record):
         words = words_of([record])
-        if len(words) == 1 and len(words[0].text.split()) > _LONGEST_NAME:
-            refuse_phrases(words)
+        refuse_phrases([word for word in words if _word_count(word.text) > _LONGEST_NAME])
         return words
     reading = read_result(record, None)
     if reading.pieces:
@@ -82,10 +84,8 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
     return [word._replace(text=word.text.strip(f"{WORD_START} ")) for word in reading.words]
 
 
-def _whole_words(items: list[RawWord], text: str) -> list[RawWord]:
-    """A segment's words as its text spells and spaces them."""
-    words = join_pieces(whisper.spaced_as(text, spelled_as(items, text, rejoin=True)), pieces=True)
-    return [word._replace(channel=items[0].channel) for word in words] or items
+def _word_count(text: str) -> int:
+    return sum(any(map(str.isalpha, part)) for part in text.split())
 
 
 def _is_word(record: Record) -> bool:

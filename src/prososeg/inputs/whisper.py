@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from prososeg.inputs.fields import Record, probability, seconds, words_of
 from prososeg.inputs.reading import ToolWords, no_word_times
-from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
+from prososeg.transcript.pieces import WORD_START, RawWord, is_only_marks, join_pieces, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
-from prososeg.transcript.text import INNER_MARKS, SENTENCE_MARKS, has_unspaced, split_words
+from prososeg.transcript.text import INNER_MARKS, OPENERS, SENTENCE_MARKS, has_unspaced, split_words
 
 _SET_OFF_MARK = re.compile(r"\s[?!:;»](?!\S)|«\s|^\s*[-–—]\s")  # as in French, and before a reply
 _ASTRAY = 500  # milliseconds
@@ -27,7 +28,7 @@ def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> To
     if not any(groups) and any(segment.get("text") for segment in segments):
         raise no_word_times(_ADVICE)
     spaced = marks_word_starts([word for group in groups for word in group])
-    pieces = spaced or spaced_by_text or any(map(shows_spacing, segments))
+    pieces = spaced or spaced_by_text or any(has_unspaced(segment.get("text") or "") for segment in segments)
     words: list[RawWord] = []
     for segment, group in zip(segments, groups, strict=True):
         text = segment.get("text") or ""
@@ -35,16 +36,31 @@ def read_segments(segments: list[Record], *, spaced_by_text: bool = False) -> To
             group = spaced_as(text, words_of(split_words(text), segment))
         elif pieces and not spaced:
             group = spaced_as(text, group)
+        elif not pieces and shows_spacing(text):
+            group = whole_words(text, group)
         if group:
             group[0] = group[0]._replace(text=WORD_START + group[0].text)
             words += bounded(group, segment)
     return ToolWords(words, pieces=pieces)
 
 
-def shows_spacing(segment: Record) -> bool:
+def shows_spacing(text: str) -> bool:
     """Whether a segment's text is spaced otherwise than its items would be."""
-    text = segment.get("text") or ""
     return has_unspaced(text) or _SET_OFF_MARK.search(text) is not None
+
+
+def whole_words(text: str, items: list[RawWord]) -> list[RawWord]:
+    """Join a segment's items as its text does. Where the script has spaces, only marks are joined on."""
+    stop = len(items)
+    while stop and not items[stop - 1].text.strip(OPENERS):  # these belong to the next segment
+        stop -= 1
+    spaced = spaced_as(text, items)[:stop]
+    if not has_unspaced(text):
+        for index, (before, item) in enumerate(pairwise(items[:stop]), start=1):
+            if not is_only_marks(before.text) and not is_only_marks(item.text):
+                spaced[index] = item._replace(text=WORD_START + item.text)
+    words = [word._replace(channel=items[0].channel) for word in join_pieces(spaced, pieces=True)]
+    return [*words, *items[stop:]] if words else items
 
 
 def read_flat(document: Record, items: list[Any]) -> ToolWords:

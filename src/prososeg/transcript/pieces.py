@@ -56,6 +56,8 @@ _NON_SPEECH = re.compile(
     r"|!sil|\[\*\]|\{(?:ns|lg|br|cg|ls)\}",
     re.IGNORECASE,
 )
+_SPELLED_ON = re.compile(r"(?:\d [\d%]|\d+ %|[A-Za-z] [A-Za-z])\W*")
+_WITHIN_WORD: Seconds = 0.1
 _ALIGNER_SILENCES = frozenset({"sil", "SIL", "sp", "spn", "SPN", "#", "_"})
 _TURKISH = re.compile("[ığş]")
 _SILENT_PHONES = frozenset({"", "pau", "h#", "epi", "sile", "silb", *_ALIGNER_SILENCES})
@@ -97,7 +99,8 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
         pieces = marks_word_starts(items)
     words: list[RawWord] = []
     opening = ""  # marks that wait for the next word
-    spaced = quoted = after_dot = False
+    last_item = ""
+    spaced = quoted = False
     has_space = False  # written before the next word, or before its opening marks
     for item in items:
         written = _SPECIAL_TOKEN.sub("", item.text) if "<" in item.text or "_" in item.text else item.text
@@ -108,7 +111,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             continue
         spaced = spaced or written[0] in _BLANK
         if text.strip(_MARKS):
-            is_piece = not spaced and (pieces or (after_dot and text[0].isdigit() and _is_in_decimal(words)))
+            is_piece = not spaced and (pieces or _is_spelled_on(words, last_item, text, item.start))
             if words and not opening and _continues(words[-1], item, text, is_piece):
                 words[-1] = _extended(words[-1], item, text)
             else:
@@ -116,7 +119,11 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
                     rest = text.lstrip(_TRAILING_MARKS)
                     words[-1] = words[-1]._replace(text=words[-1].text + text.removesuffix(rest))
                     text = rest
-                text = f"{opening} {text}" if opening and pieces and spaced else opening + text
+                text = (
+                    f"{opening} {text}"
+                    if opening and pieces and spaced and not has_unspaced(text)
+                    else opening + text
+                )
                 is_kept = item.spaced or (has_space and bool(words) and _is_optional(words[-1].text, text))
                 words.append(RawWord(text, *item[1:5], spaced=is_kept))
                 opening = ""
@@ -130,7 +137,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             )
             words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
         quoted ^= written.count('"') % 2 == 1
-        spaced, after_dot = written[-1] in _BLANK, written in (".", "．")
+        spaced, last_item = written[-1] in _BLANK, written
         has_space = has_space if opening else written[-1] == " "
     if opening and words:
         words[-1] = words[-1]._replace(text=words[-1].text + opening)
@@ -154,9 +161,17 @@ def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -
     return is_piece and same_speaker and (is_wide_decimal or space_between(word.text, text))
 
 
-def _is_in_decimal(words: Sequence[RawWord]) -> bool:
-    """Chinese and Japanese have their own full stop, so there a loose dot amid digits is a decimal point."""
-    return len(words) > 1 and words[-1].text[:-1].isdigit() and has_unspaced(words[-2].text)
+def _is_spelled_on(words: Sequence[RawWord], last_item: str, text: str, start: Seconds | None) -> bool:
+    """Amid Chinese or Japanese, a tool may give a number or a Latin word a character an item.
+
+    Those scripts have their own full stop, so a loose dot between digits is a decimal point.
+    """
+    if len(words) < 2 or words[-2].text.isascii() or not has_unspaced(words[-2].text):
+        return False
+    if last_item in (".", "．"):
+        return text[0].isdigit() and words[-1].text[:-1].isdigit()
+    is_close = start is None or words[-1].end is None or start - words[-1].end < _WITHIN_WORD
+    return is_close and _SPELLED_ON.fullmatch(f"{last_item} {text}") is not None
 
 
 def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
