@@ -218,3 +218,11 @@ def test_who_asked_stays_with_the_quoted_question():
     ]
     assert [s.text for s in prososeg.segment(words=timed(" ".join(sentences))).sentences] == sentences
     assert split_sentences(" ".join(sentences)) == sentences
+
+
+def test_a_heading_in_the_users_text_may_end_without_a_mark(tmp_path):
+    lines = (EXAMPLE / "talk.txt").read_text().splitlines()
+    lines[0] = lines[0].rstrip(".")
+    (tmp_path / "text.txt").write_text(f"{lines[0]}\n\n{' '.join(lines[1:])}")
+    result = prososeg.segment(EXAMPLE / "talk.opus", EXAMPLE / "talk.json", transcript=tmp_path / "text.txt")
+    assert [sentence.text for sentence in result.sentences] == lines

@@ -1,5 +1,7 @@
 import pytest
 
+import prososeg
+from prososeg.cli.example import EXAMPLE
 from prososeg.segmentation.punctuation import punctuated
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Word
@@ -21,6 +23,8 @@ def sentence_from(text):
         ("it is the boys'", False, "It is the boys'."),
         ("as I say-", False, "As I say-"),
         ("did you—", True, "Did you—?"),
+        ("is it 5 p.m.", True, "Is it 5 p.m.?"),
+        ("it is 5 p.m.", False, "It is 5 p.m."),
         ("iPhones ring", False, "iPhones ring."),
         ("<unk> rings", False, "<unk> rings."),
         ("www.example.com works", False, "www.example.com works."),
@@ -73,3 +77,11 @@ def test_a_spanish_question_is_opened_once():
 def test_no_stop_follows_the_space_before_a_french_mark(last, closed):
     sentence = sentence_of([Word("Dis", 0, 1), Word(last, 1, 2)])
     assert punctuated(sentence, False, "fr").text == f"Dis {closed}"
+
+
+def test_a_cut_that_a_limit_forces_gets_no_mark_or_capital():
+    whole, cut = (
+        prososeg.segment(words=EXAMPLE / "talk.json", punctuate=True, max_words=most) for most in (None, 4)
+    )
+    assert len(cut.sentences) > len(whole.sentences)
+    assert [word.text for word in cut.words] == [word.text for word in whole.words]

@@ -20,6 +20,10 @@ def test_a_long_sentence_is_cut_at_its_best_inner_boundary(limit):
     assert texts("a b / c d e f // g h", **limit) == ["a b", "c d e f", "g h"]
 
 
+def test_a_limit_does_not_part_a_title_from_its_name():
+    assert texts("we saw Dr. / Lee there", max_words=3) == ["we saw", "Dr. Lee there"]
+
+
 def test_a_short_sentence_joins_across_its_weaker_boundary():
     words = words_of("a b // c // d e")
     words[2] = words[2]._replace(boundary_probability=0.6)

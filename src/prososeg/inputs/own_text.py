@@ -1,5 +1,6 @@
 """The user's own text, in place of the words that were heard."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -9,11 +10,11 @@ from prososeg.inputs.reading import read_text
 from prososeg.inputs.textgrid import is_textgrid
 from prososeg.inputs.whisper import spaced_as
 from prososeg.inputs.words import sentences_in
-from prososeg.transcript import Transcript
+from prososeg.transcript import Transcript, Word
 from prososeg.transcript.align import flatten, shared_share
 from prososeg.transcript.labels import passages_of
 from prososeg.transcript.repair import refuse_too_many, repair
-from prososeg.transcript.text import join_words, split_sentences, split_words
+from prososeg.transcript.text import ends_in_mark, join_words, split_sentences, split_words
 from prososeg.transcript.timing import regrouped, time_words
 
 _ABOVE_CHANCE = 0.15
@@ -58,4 +59,16 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
         count = sum(map(len, unheard))
         warn_about(source, f"{count} words were not heard, such as {first!r}; their times are guesses")
     words = repair(spaced_as("\n".join(part for _, part in passages), timed), source, pieces=True, warn=False)
-    return replace(heard, words=regrouped(words, heard.words), tiers=(), source=source)
+    words = _with_line_ends(regrouped(words, heard.words), "\n".join(part for _, part in passages))
+    return replace(heard, words=words, tiers=(), source=source)
+
+
+def _with_line_ends(words: Sequence[Word], text: str) -> tuple[Word, ...]:
+    """Give an even chance to each word that ends a line without a mark, as a heading's last does."""
+    tokens, line_ends = flatten(text.splitlines())
+    own_tokens, ends = flatten([word.text for word in words])
+    breaks = set(line_ends) if tokens == own_tokens else set()
+    return tuple(
+        word._replace(boundary_probability=0.5) if end in breaks and not ends_in_mark(word.text) else word
+        for word, end in zip(words, ends, strict=True)
+    )

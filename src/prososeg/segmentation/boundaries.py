@@ -10,14 +10,17 @@ from numpy.typing import NDArray
 from prososeg.odds import log_odds
 from prososeg.segmentation.search import Extent
 from prososeg.transcript import Sentence, Word
-from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS
+from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS, is_title
 
 _CLAUSE_MARKS = tuple(SENTENCE_MARKS + INNER_MARKS + "—–")
 _CLOSERS = CLOSERS + "\"'"
 _CLAUSE_MARK_STRENGTH = 4.0
-# Japanese may come a character an item. A small kana or a length mark starts no word, and katakana run on.
-_INSIDE_WORD = re.compile("[ァ-ヺー]{2}|.[ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々]")
-_INSIDE_WORD_WEAKNESS = 8.0
+# Matches two Japanese pieces joined by "|". A small kana starts no word, and short katakana are seldom whole.
+_INSIDE_WORD = re.compile(
+    r"\|[ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々]|^[ァ-ー]{1,2}\|[ァ-ー]|[ァ-ー]\|[ァ-ー]{1,2}\W*$"
+)
+BOND = 8.0
+"""The log-odds against a forced cut after a word that `binds_next`."""
 
 
 def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
@@ -28,9 +31,22 @@ def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
 def break_strengths(words: Sequence[Word]) -> NDArray[np.float64]:
     """How well each word would end a part of a sentence: its log-odds, raised by a comma or the like."""
     marked = np.array([word.text.rstrip(_CLOSERS).endswith(_CLAUSE_MARKS) for word in words], dtype=bool)
-    joints = (word.text[-1] + following.text[0] for word, following in pairwise(words))
-    inside = np.array([*(_INSIDE_WORD.match(joint) is not None for joint in joints), False])
-    return log_odds(probabilities_of(words)) + _CLAUSE_MARK_STRENGTH * marked - _INSIDE_WORD_WEAKNESS * inside
+    return log_odds(probabilities_of(words)) + np.where(
+        binds_next(words), -BOND, _CLAUSE_MARK_STRENGTH * marked
+    )
+
+
+def binds_next(words: Sequence[Word]) -> NDArray[np.bool_]:
+    """Whether each word is a title such as "Dr.", or a Japanese piece that the next one continues."""
+    return np.array(
+        [
+            *(
+                is_title(a.text) or bool(_INSIDE_WORD.search(f"{a.text}|{b.text}"))
+                for a, b in pairwise(words)
+            ),
+            False,
+        ]
+    )
 
 
 def times_of(words: Sequence[Word]) -> Extent:

@@ -29,21 +29,29 @@ _DUTCH_CLITIC = re.compile("['’][stnk]")  # the capital goes to the next word
 _VERBATIM = re.compile(r"^<|^www\.|://|\w@\w")
 _OPENED = re.compile("([¿¡])[^?!]*$")
 _CLOSING = re.compile(rf"(.*?)(\s?[{INNER_MARKS}]+)?((?:[\"'”’」』]|\s?»)*)(\s?[{INNER_MARKS}]+)?", re.DOTALL)
+_DOTTED = re.compile(r"\b[^\W\d_]\.[^\W\d_]\.$")  # "U.S." may close a statement, but not a question
 _CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{LOOKALIKE_STOP})[\W_]*$")
 
 
-def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> Sentence:
-    """Close the sentence unless it is closed already, in place of any comma, and capitalise it."""
+def punctuated(
+    sentence: Sentence, is_question: bool, language: str | None, *, opens: bool = True, closes: bool = True
+) -> Sentence:
+    """Close the sentence unless it is closed already, in place of any comma, and capitalise it.
+
+    A piece that a length limit cut from a sentence may be one that neither `opens` nor `closes` it.
+    """
     words = list(sentence.words)
     first = int(language == "nl" and len(words) > 1 and _DUTCH_CLITIC.fullmatch(words[0].text) is not None)
-    words[first] = words[first]._replace(text=_capitalised(words[first].text, language))
-    if not _CLOSED.search(words[-1].text) and (parts := _CLOSING.fullmatch(words[-1].text)):
+    if opens:
+        words[first] = words[first]._replace(text=_capitalised(words[first].text, language))
+    is_closed = _CLOSED.search(words[-1].text) and not (is_question and _DOTTED.search(words[-1].text))
+    if closes and not is_closed and (parts := _CLOSING.fullmatch(words[-1].text)):
         script = _script(sentence.text, language)
         marks = _LANGUAGE_MARKS.get((script, language or ""), _MARKS.get(script, ".?"))
         stem, mark, quotes = parts[1], marks[is_question], parts[3]
         if opened := _OPENED.search(sentence.text):
             mark = "?" if opened[1] == "¿" else "!"
-        elif is_question and language == "es" and not re.search("[¿¡?!]", sentence.text):
+        elif opens and is_question and language == "es" and not re.search("[¿¡?!]", sentence.text):
             words[0] = words[0]._replace(text=re.sub(rf"^[{DASHES}\"'“« ]*", r"\g<0>¿", words[0].text))
         elif stem.endswith(tuple(DASHES)) and not is_question:  # broken off
             mark = ""

@@ -76,8 +76,12 @@ class Segmenter:
         for run in runs:
             scored = zip(run, closed(prediction.probabilities[first : first + len(run)]), strict=True)
             words = [Word(*word[:5], probability, word.spaced) for word, probability in scored]
+            opens, language = True, speech.transcript.language
             for sentence in split(words, self.cutoff, self.limits):
                 first += len(sentence.words)
-                is_question, language = prediction.is_question(first - 1), speech.transcript.language
-                sentences.append(punctuated(sentence, is_question, language) if self.punctuate else sentence)
+                is_question, closes = prediction.is_question(first - 1), sentence.confidence >= self.cutoff
+                if self.punctuate:
+                    sentence = punctuated(sentence, is_question, language, opens=opens, closes=closes)
+                sentences.append(sentence)
+                opens = closes
         return sentences

@@ -132,6 +132,11 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     return not (stem.isdigit() and len(stem) < 3 and initial.islower())  # an ordinal
 
 
+def is_title(text: str) -> bool:
+    """Whether a word's dot ends no sentence, whatever follows, as in "Dr."."""
+    return text[-1] == "." and not ends_sentence(text)
+
+
 def is_reported(texts: Sequence[str], index: int) -> bool:
     """Whether this word closes a quoted question or cry, and the next words say in English who spoke it."""
     if texts[index][-1] not in "\"”’'":

@@ -16,6 +16,7 @@ from prososeg.transcript.text import (
     ends_sentence,
     has_doubtful_dot,
     is_reported,
+    is_title,
 )
 
 OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
@@ -86,7 +87,7 @@ def _deference(
 
     Words with confidences are a recogniser's, whose marks are guesses: its sentence ends get a lead.
     Other words' sentence ends stand, and none is added at a mark where most ends are written,
-    nor elsewhere where nearly all are.
+    nor elsewhere where nearly all are, unless the text's layout gave the word a probability.
     """
     if any(word.confidence is not None for word in transcript.words):
         deference = RECOGNISED_LEAD * stops
@@ -100,6 +101,6 @@ def _deference(
         trust = np.maximum(
             np.interp(among_all, (0.3, 0.55), (0, 1)) * marked, np.interp(among_unmarked, (0.7, 0.9), (0, 1))
         )
+        trust *= [word.boundary_probability is None for word in transcript.words]
         deference = WRITTEN_LEAD * np.where(stops, 1.0, -trust)
-    is_title = np.array([text[-1] == "." and not ends_sentence(text) for text in transcript.texts])
-    return np.where(is_title, -WRITTEN_LEAD, deference)
+    return np.where(list(map(is_title, transcript.texts)), -WRITTEN_LEAD, deference)
