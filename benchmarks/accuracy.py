@@ -28,7 +28,8 @@ from prososeg.odds import logistic
 from prososeg.study.corpus import CorpusReading, each_recording, load_recording
 from prososeg.transcript.align import carry_boundaries
 from prososeg.transcript.text import join_words
-from recipes.default import conditions, noises, trees
+from recipes import noises
+from recipes.default import conditions, trees
 
 PUNCTUATED_WITHIN = 20
 """A stretch counts as punctuated where a written sentence end lies within this many words."""

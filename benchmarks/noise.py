@@ -4,6 +4,7 @@ python -m benchmarks.noise [--split test]
 """
 
 import argparse
+import functools
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from prososeg.inputs import read_manifest
 from prososeg.metrics import estimate, paired_difference
 from prososeg.models import load_model
 from recipes.default import conditions
-from recipes.default.noises import RATE, babble, hiss, mixed, music, voice
+from recipes.noises import RATE, babble, compressed, echoes, hiss, mixed, music, voice
 
 
 def rumble(speech, random):
@@ -48,6 +49,8 @@ CONDITIONS = {
     "Another voice 15 dB down": with_noise(voice, 15),
     "Babble 10 dB down": with_noise(babble, 10),
     "Babble 5 dB down": with_noise(babble, 5),
+    "A hall's echoes, as loud as the speech": with_noise(functools.partial(echoes, seconds=1.2), 0),
+    "Level compressed 4 to 1": lambda speech: compressed(speech, 4),
     "25 dB fainter every 7 s": lambda speech: (
         speech * np.where(times_of(speech) % 14 < 7, 1, 10 ** (-25 / 20))
     ),

@@ -1,7 +1,7 @@
 """How well, and how fast, speakers are found.
 
-python benchmarks/speakers.py accuracy [--splits dev test]
-python benchmarks/speakers.py speed
+python -m benchmarks.speakers accuracy [--splits dev test]
+python -m benchmarks.speakers speed
 """
 
 import argparse
@@ -20,6 +20,7 @@ from prososeg.inputs import read_manifest, read_turns, read_words
 from prososeg.metrics import Counts
 from prososeg.speakers import assign_speakers, turns_of
 from prososeg.transcript import Transcript
+from recipes import noises
 
 RATE = 16000
 JOINS_A_SIZE = 5
@@ -92,6 +93,26 @@ def single_readers(recordings):
         print(f"| {' | '.join(key)} | {sum(alone[key])} of {len(alone[key])} |")
 
 
+def changing_backgrounds(recordings):
+    print("\n| Every other 25 s | Speech | Number right | Words right |")
+    pairs = collections.defaultdict(list)
+    for recording in (each for each in recordings if each.genre in ("interview", "story")):
+        samples, words = samples_of(recording), read_words(recording.recognised, warn=False)
+        turns = read_turns(recording.speakers) if recording.speakers else None
+        truth = (
+            speakers_of(assign_speakers(words, None, turns=turns))
+            if turns
+            else np.zeros(len(words.words), int)
+        )
+        is_on = np.arange(len(samples)) // (25 * RATE) % 2 == 1
+        for noise in (noises.band, noises.hiss):
+            noisy = noises.mixed(samples, noise(samples, np.random.default_rng(0)), 13)
+            found = assign_speakers(words, analyse((np.where(is_on, noisy, samples), RATE)))
+            pairs[noise.__name__, recording.genre].append((truth, speakers_of(found)))
+    for key in sorted(pairs):
+        print(f"| {' | '.join([*key, *summary(pairs[key]).split(' | ')[:2]])} |")
+
+
 def joined(parts):
     """Play (speaker, samples, words) parts one after another. Returns words, contours and true speakers."""
     words, truth, offset = [], [], 0.0
@@ -138,6 +159,7 @@ def accuracy(recordings, splits):
     chosen = [recording for recording in recordings if recording.split in splits]
     interviews(chosen)
     single_readers(chosen)
+    changing_backgrounds(chosen)
     joined_readers(chosen)
 
 

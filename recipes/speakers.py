@@ -1,10 +1,11 @@
 """Fit the small network that describes voices, on the corpus's train split.
 
-    python recipes/speakers.py
+    python -m recipes.speakers
 
 The corpus has few speakers, so each is played at five speeds that count as five people, through
 simulated microphones, noise and telephone lines. Two stretches of one voice are pulled together and
-those of other voices pushed apart.
+those of other voices pushed apart. The two often have different backgrounds, so that music or noise
+that starts makes no new speaker.
 """
 
 import argparse
@@ -17,9 +18,10 @@ import torch
 from prososeg import audio, inputs, speakers
 from prososeg.progress import track
 from prososeg.speakers import voices
+from recipes import noises
 
 SPEEDS = (0.84, 0.92, 1.0, 1.09, 1.19)
-ROWS_A_SPEAKER = 45000
+ROWS_A_SPEAKER = 90000
 HIDDEN = 128
 VOICES_A_BATCH, CROP, WORD = 64, 64, 16  # the last two in rows
 LINES = 2  # groups in a batch that share a microphone and a room
@@ -29,7 +31,8 @@ def gather(manifest):
     """Return {(speaker, speed): speech rows}, a row being its spectrum, pitch and voicing."""
     gathered = collections.defaultdict(list)
     recordings = [each for each in inputs.read_manifest(manifest) if each.split == "train"]
-    for index in track(np.random.default_rng(0).permutation(len(recordings)), "Measuring"):
+    rng = np.random.default_rng(0)
+    for index in track(rng.permutation(len(recordings)), "Measuring"):
         recording = recordings[index]
         if sum(map(len, gathered.get((recording.speaker, 1.0), []))) > ROWS_A_SPEAKER:
             continue
@@ -38,14 +41,18 @@ def gather(manifest):
         names = np.array([speaker_name(recording, word) for word in transcript.words])
         samples = np.concatenate(list(audio.read_blocks(recording.audio)))
         for speed in SPEEDS:
-            contours = audio.analyse((samples, round(16000 * speed)))
+            clean, noisy = (
+                audio.analyse((sound, round(16000 * speed)))
+                for sound in (samples, noises.changing(samples, rng))
+            )
             words = [
                 word._replace(start=word.start / speed, end=word.end / speed) for word in transcript.words
             ]
-            rows, owners = voices.speech_rows(type(transcript)(tuple(words)), contours)
-            table = np.column_stack([contours.spectrum, contours.pitch[::2], contours.voicing[::2]])
-            for name in np.unique(names).tolist():
-                gathered[name, speed].append(table[rows[names[owners] == name]].astype(np.float16))
+            rows, owners = voices.speech_rows(type(transcript)(tuple(words)), clean)
+            for contours in (clean, noisy):
+                table = np.column_stack([contours.spectrum, contours.pitch[::2], contours.voicing[::2]])
+                for name in np.unique(names).tolist():
+                    gathered[name, speed].append(table[rows[names[owners] == name]].astype(np.float16))
     return {key: np.concatenate(parts) for key, parts in gathered.items()}
 
 
@@ -69,6 +76,21 @@ def colouring(rng, shape, depth):
     return (depth * rng.standard_normal((*shape, len(orders))) / orders**0.7 @ cosines).astype(np.float32)
 
 
+def noise_like(bands, rng):
+    """The powers of a steady noise."""
+    flutter = np.linspace(0.7, 0.3, audio.BANDS, dtype=np.float32)
+    return np.exp(flutter * rng.standard_normal(bands.shape, np.float32))
+
+
+def with_own_noise(bands, rng):
+    """Give half of the stretches, shaped as for `degrade`, a noise of their own."""
+    each = (*bands.shape[:2], 1, 1)
+    level = bands.max(axis=-1).mean(axis=(1, 2), keepdims=True)[..., None] - rng.uniform(3, 8, each)
+    shape = colouring(rng, each[:-1], 0.7) + rng.uniform(-0.6, 1.5, each) * np.linspace(-1, 1, audio.BANDS)
+    gains = np.exp(level + shape) * (rng.random(each) < 0.5)
+    return np.log(np.exp(bands) + gains.astype(np.float32) * noise_like(bands, rng))
+
+
 def degrade(bands, rng):
     """Pass spectra shaped (voices, 2, rows, bands) through one room and line."""
     count = len(bands)
@@ -79,10 +101,7 @@ def degrade(bands, rng):
         delays = np.arange(CROP)[:, None] - np.arange(CROP)
         power += np.where(delays > 0, share * decay ** np.abs(delays), 0).astype(np.float32) @ power
     if rng.random() < 0.4:
-        flutter = rng.standard_normal(bands.shape, np.float32) * np.linspace(
-            0.7, 0.3, audio.BANDS, dtype="f4"
-        )
-        power += np.exp(colouring(rng, (), 1.0) + flutter - rng.uniform(4, 9))
+        power += noise_like(bands, rng) * np.exp(colouring(rng, (), 1.0) - rng.uniform(4, 9))
     response = colouring(rng, (), 0.6)
     if rng.random() < 0.3:
         response -= np.clip((audio.BAND_CENTRES - rng.uniform(3400, 4000)) / 40, 0, 25)
@@ -98,7 +117,7 @@ def batch(tables, chosen, rng):
         ]
     ).astype(np.float32)
     for group in np.split(crops, LINES):
-        group[..., : audio.BANDS] = degrade(group[..., : audio.BANDS], rng)
+        group[..., : audio.BANDS] = degrade(with_own_noise(group[..., : audio.BANDS], rng), rng)
     rows = crops.reshape(-1, crops.shape[-1])
     return torch.from_numpy(voices.network_inputs(rows[:, : audio.BANDS], rows[:, -2], rows[:, -1]))
 
@@ -142,7 +161,7 @@ def fit(gathered, steps):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=8000)
     parser.add_argument("-o", "--output", default=Path(voices.__file__).with_name(voices.NETWORK_FILE))
     options = parser.parse_args()
     torch.set_num_threads(1)

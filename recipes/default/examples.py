@@ -16,7 +16,8 @@ from prososeg.segmentation.stream import recent_speech
 from prososeg.study.corpus import load_recording
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import reference_boundaries
-from recipes.default import conditions, noises
+from recipes import noises
+from recipes.default import conditions
 
 LIVE_MOMENTS_A_MINUTE = 9
 LIVE_FORMS = (
@@ -28,6 +29,7 @@ LIVE_FORMS = (
     "punctuated",
     "poor audio",
     "background",
+    "room",
 )
 
 
@@ -75,6 +77,14 @@ def forms(recording: Recording, recognised: Path, seed: int) -> Iterator[Example
     background = random.choice([noises.music, noises.music, noises.babble, noises.voice])
     busy = noises.degraded(recording.audio, noise=background, decibels=random.uniform(8, 20), seed=seed)
     yield example("background", any_of(aligned, heard_bare, heard), busy)
+    room = noises.degraded(
+        recording.audio,
+        noise=noises.echoes if seed % 3 else None,
+        decibels=random.uniform(-3, 8),
+        seed=seed,
+        ratio=1 if seed % 3 == 1 else random.uniform(1.5, 5),
+    )
+    yield example("room", any_of(aligned, heard_bare, heard_bare, heard), room)
     edited = conditions.trimmed(any_of(aligned, heard_bare), clean, random.uniform(0.1, 0.45))
     yield example("trimmed", *edited)
     yield example("partly punctuated", any_of(heard, conditions.partly_bare(heard, random)), turns=true_turns)

@@ -38,6 +38,7 @@ FORM_WEIGHTS = {
     "recognised": 1.5,
     "unknown language": 1.2,
     "background": 0.7,
+    "room": 0.7,
     "trimmed": 0.5,
     "punctuated": 0.5,
 }

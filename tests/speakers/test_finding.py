@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from voices import voice
 
 from prososeg.audio import analyse, read_blocks
+from prososeg.cli.example import EXAMPLE
 from prososeg.inputs import read_turns, read_words
 from prososeg.speakers import assign_speakers
 from prososeg.speakers.finding import _best_path
@@ -41,6 +42,17 @@ def test_changes_land_on_the_right_gaps_even_around_one_word(rate):
 def test_one_voice_is_one_speaker():
     words, contours, truth = conversation([("S1", 5)] * 8)
     assert found(words, contours) == truth
+
+
+def test_noise_that_starts_makes_no_new_speaker():
+    clean, once = (
+        np.concatenate(list(read_blocks(EXAMPLE / "talk.opus"))),
+        read_words(EXAMPLE / "talk.json").words,
+    )
+    noisy = clean + np.random.default_rng(0).normal(0, clean.std() / 5, len(clean))
+    shifts = np.arange(4) * len(clean) / 16000
+    words = tuple(word._replace(start=word.start + s, end=word.end + s) for s in shifts for word in once)
+    assert set(found(Transcript(words), analyse((np.concatenate([clean, noisy] * 2), 16000)))) == {"S1"}
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])

@@ -36,7 +36,7 @@ _CAUTIOUS, _FINAL = 0.15, 0.35  # the weight of a word's voice against the cost 
 _FEW_PHRASES = 7.5
 _SMALL_SHARE = 0.01  # the longer a recording, the more odd phrases it has
 _SHORT_TURN = 30.0  # rows
-_APART = 0.75  # the separation from which two clusters are two people
+_APART = 0.8  # the separation from which two clusters are two people
 
 
 def find_speakers(transcript: Transcript, contours: Contours, num_speakers: int | None = None) -> Indices:

@@ -24,6 +24,8 @@ NETWORK_FILE = "network.npz"
 
 _DEPTH = 13.0  # natural-log units of power kept under a row's strongest band
 _LOUDNESS_SCALE = 0.1  # enough to help place short words, too little to split a speaker
+_CLEAR = 6  # decibels above the background
+_LEAST_SOUND = -28, -12  # against loud speech, in quiet and in noise
 _LAYERS = 3
 _ROWS_AT_ONCE = 2048
 _TINY = np.float32(1e-9)
@@ -47,9 +49,10 @@ class Voices(NamedTuple):
 
 def speech_rows(transcript: Transcript, contours: Contours) -> SpeechRows:
     """Find the rows inside words that stand clear of the background: recognisers pad words with silence."""
-    energy = contours.energy[::2]
-    background, loud = np.percentile(energy, [5, 99])
-    rows = np.flatnonzero(energy > np.clip(2 * background, loud / 100, loud / 4))
+    rows = np.empty(0, np.intp)
+    if contours.silences:
+        levels = contours.silences.levels
+        rows = np.flatnonzero(levels.sound[::2] > np.clip(levels.noise[::2] + _CLEAR, *_LEAST_SOUND))
     times = rows * ROW_STEP
     words = np.searchsorted(transcript.starts, times, side="right") - 1
     inside = (words >= 0) & (times < transcript.ends[words])
