@@ -41,6 +41,15 @@ def test_ends_that_were_guessed_do_not_move_the_pause(timing):
     np.testing.assert_allclose(pauses, [0, 0.8, 0, 0], atol=0.04)
 
 
+@pytest.mark.parametrize(
+    ("second", "third", "pauses"), [("two.", "Go", [0, 0.8, 0]), ("two", "go.", [0, 0, 0.8])]
+)
+def test_a_written_mark_settles_a_pause_that_two_boundaries_share(second, third, pauses):
+    words = Word("one", 0, 0.4), Word(second, 0.4, 0.8), Word(third, 0.8, 1.75), Word("on", 1.75, 2.7)
+    contours = analyse((SAMPLES + np.random.default_rng(0).normal(0, 1e-4, len(TIMES)), 16000))
+    np.testing.assert_allclose(Speech(Transcript(words), contours).edges.pauses[:3], pauses, atol=0.04)
+
+
 @pytest.mark.parametrize("late", [0.2, 0.3, 0.4])
 def test_late_start_times_give_the_same_pauses(late):
     contours, words = analyse(EXAMPLE / "talk.opus"), read_words(EXAMPLE / "talk.json").words

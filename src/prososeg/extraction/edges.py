@@ -16,16 +16,18 @@ from prososeg.extraction.fitting import misplaced_words
 from prososeg.extraction.spans import Values
 from prososeg.transcript import Transcript
 from prososeg.transcript.repair import has_guessed_ends
+from prososeg.transcript.text import ends_in_mark
 
 # Chosen on training and development data, for aligned, recognised and gap-less timings alike.
 REACH = 0.33
-"""How far, in seconds, a silence may lie from its boundary; never more than half its own length."""
+"""How far, in seconds, a silence may lie from its boundary. A short one must lie closer."""
 LEAST_BEFORE, LEAST_AFTER = 0.3, 0.05
 """How much of a word is usually heard before a pause, and after one."""
 _CANDIDATES = np.arange(-2, 3)[:, None]
 _LAGS = np.arange(11) / 20  # seconds by which all starts may be late
 _TELLING_PAUSE = 0.25  # shorter ones say little about that
 _FILLED_GAP = 0.5  # less sound than this between two words may be their own
+_MARK_LEAD = 0.6  # for a boundary with punctuation
 _MISFIT = 0.3  # the cost of a pause that suits no boundary
 
 Times = NDArray[np.float64]
@@ -66,7 +68,8 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     if is_guessed := has_guessed_ends(transcript):
         given = given._replace(latest=np.append(given.starts[1:], given.ends[-1]))
         given = _Given(*(np.array(given) - _lateness(given, silences)))
-    edges, levels = _place_silences(given, silences), silences.levels
+    leads = _MARK_LEAD * np.fromiter(map(ends_in_mark, transcript.texts), bool)
+    edges, levels = _place_silences(given, silences, leads), silences.levels
     frames = (given.ends / FRAME_STEP).astype(int)
     # Sound may hide a pause: a loud background hides parts of it, and applause or a jingle all of it.
     hidden = levels.busy.take(frames, mode="clip") & (transcript.gaps > edges.pauses)
@@ -125,22 +128,24 @@ def _boundaries_near(given: _Given, begins: Values, finishes: Values) -> tuple[N
     shared = np.maximum(np.minimum(rights[near], finishes) - np.maximum(lefts[near], begins), 0)
     heard_before = begins - np.append(-np.inf, starts)[near]
     heard_after = np.append(latest, np.inf)[near] - finishes
-    squeezed = np.clip(LEAST_BEFORE - heard_before, 0, LEAST_BEFORE) + np.clip(
-        LEAST_AFTER - heard_after, 0, LEAST_BEFORE
-    )
-    costs = early + late + squeezed - 2 * shared
-    costs[early + late > np.minimum((finishes - begins) / 2, REACH)] = np.inf
+    squeezed = np.clip(LEAST_BEFORE - heard_before, 0, 0.5) + 2 * np.clip(LEAST_AFTER - heard_after, 0, 0.3)
+    # Recognisers end words early, so a pause lies more often after its boundary than before it.
+    costs = early + 3 * late + squeezed - 2 * shared
+    lengths = finishes - begins
+    costs[
+        (early + late > REACH) | (late > lengths / 2) | (early > np.maximum(lengths / 2, 2 * lengths - 0.2))
+    ] = np.inf
     costs[1:][near[1:] == near[:-1]] = np.inf
     return near, costs
 
 
-def _place_silences(given: _Given, silences: Silences) -> Edges:
-    """Give each silence to the boundary that suits it best."""
+def _place_silences(given: _Given, silences: Silences, leads: Values) -> Edges:
+    """Give each silence to the boundary that suits it best. `leads` favour those after some words."""
     starts, ends, count = given.starts, given.ends, len(given.starts)
     begins, finishes = _seconds(silences)
     lengths = finishes - begins
     near, costs = _boundaries_near(given, begins, finishes)
-    ranked = np.argsort(costs, axis=0, kind="stable")
+    ranked = np.argsort(costs - np.append(0, leads)[near], axis=0, kind="stable")
 
     def choice(rank: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         placed = np.flatnonzero(np.isfinite(costs[ranked[rank], np.arange(len(begins))]))
