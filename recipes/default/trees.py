@@ -19,7 +19,7 @@ from recipes.default.examples import LIVE_FORMS, forms, live_moments
 from recipes.default.recognition import recognised_file
 
 SETTINGS = {
-    "learning_rate": 0.04,
+    "learning_rate": 0.06,
     "num_leaves": 32,
     "min_data_in_leaf": 200,
     "feature_fraction": 0.2,
@@ -36,7 +36,7 @@ FORM_WEIGHTS = {
     "aligned": 1.5,
     "recognised bare": 1.5,
     "recognised": 1.5,
-    "unknown language": 1.2,
+    "unknown language": 3.0,
     "background": 0.7,
     "room": 0.7,
     "trimmed": 0.5,
