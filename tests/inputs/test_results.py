@@ -398,6 +398,27 @@ def test_french_marks_keep_their_spaces_and_timed_words_stay_apart():
     assert read.texts == ["- Euh...", "Non :", "« viens » ?"]
 
 
+def whisperx(*texts):
+    segments = []
+    for number, text in enumerate(texts):
+        starts = enumerate(text.split(), start=10 * number)
+        segments.append({"text": text, "words": [{"word": w, "start": n, "end": n + 1} for n, w in starts]})
+    return {"segments": segments}
+
+
+def test_a_closing_mark_that_starts_a_segment_stays_with_the_word_before():
+    assert read_words(whisperx("Tu viens", "? Oui bien !")).texts == ["Tu", "viens?", "Oui", "bien !"]
+
+
+def test_marks_that_are_set_off_make_no_phrase():
+    assert read_words(whisperx("- Pourquoi ?", "« Bonjour »")).texts == ["- Pourquoi ?", "« Bonjour »"]
+
+
+def test_digits_amid_whole_chinese_words_stay_apart():
+    texts = ["倒数", "3", "2", "1", "开始"]
+    assert read_words([(text, n, n + 1) for n, text in enumerate(texts)]).texts == texts
+
+
 def test_numbers_and_latin_words_amid_chinese_characters_stay_whole():
     words = [(text, n, n + 1) for n, text in enumerate("他2024年用iPhone涨了30%")]
     assert read_words(words).texts == ["他", "2024", "年", "用", "iPhone", "涨", "了", "30%"]

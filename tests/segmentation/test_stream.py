@@ -275,6 +275,12 @@ def test_a_segment_without_word_times_is_refused():
         Stream().push(words={"text": " Book a table. Then call me.", "start": 0, "end": 5})
 
 
+def test_one_long_item_among_words_is_kept():
+    stream, texts = Stream(), ["at", "Bank of the United States"]
+    sentences = [sentence for word in timed(*texts) for sentence in stream.push(words=word)] + stream.flush()
+    assert [word.text for sentence in sentences for word in sentence.words] == texts
+
+
 def test_a_number_in_groups_is_a_word():
     stream = Stream()
     sentences = stream.push(words={"word": "+1 555 123 45 67", "start": 0, "end": 3}) + stream.flush()

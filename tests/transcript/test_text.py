@@ -87,3 +87,8 @@ def test_prose_and_lines_are_told_apart(text, sentences):
 def test_splitting_loses_no_character(text):
     for parts in (split_sentences(text), split_words(text)):
         assert "".join("".join(parts).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("text", ["- Mr.", "« Dr."])
+def test_a_title_after_a_spaced_mark_ends_no_sentence(text):
+    assert not ends_sentence(text, "Smith")

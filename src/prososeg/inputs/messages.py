@@ -12,9 +12,9 @@ from prososeg.inputs.services import finished_turn, is_final
 from prososeg.inputs.words import refuse_phrases, refuse_undecoded
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
-from prososeg.transcript.text import split_words
+from prososeg.transcript.text import split_words, word_count
 
-_LONGEST_NAME = 4  # words that a recogniser may send as one
+_LONGEST_NAME = 3  # words that a recogniser may send as one
 
 
 class Messages:
@@ -23,6 +23,7 @@ class Messages:
     def __init__(self) -> None:
         self.in_pieces = False
         """Whether a word has come with a leading space, so that an item without one continues a word."""
+        self._has_begun = False
         self._last_turn: object = None
 
     def words(self, items: Any) -> list[RawWord]:
@@ -45,6 +46,9 @@ class Messages:
         if not self.in_pieces and marks_word_starts(words):  # then whole words must be marked as such
             words = [word for record in fresh for word in _words_in(record, in_pieces=True)]
         refuse_undecoded(words)
+        if not self._has_begun and any(word_count(word.text) > _LONGEST_NAME for word in words):
+            refuse_phrases(words)
+        self._has_begun = self._has_begun or bool(words)
         return words
 
     def _is_new(self, record: Any) -> bool:
@@ -75,17 +79,11 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
                 words = spelled_as(words, str(text), rejoin=True)
             return words and whisper.bounded(words, record)
     if _is_word(record):
-        words = words_of([record])
-        refuse_phrases([word for word in words if _word_count(word.text) > _LONGEST_NAME])
-        return words
+        return words_of([record])
     reading = read_result(record, None)
     if reading.pieces:
         return reading.words
     return [word._replace(text=word.text.strip(f"{WORD_START} ")) for word in reading.words]
-
-
-def _word_count(text: str) -> int:
-    return sum(any(map(str.isalpha, part)) for part in text.split())
 
 
 def _is_word(record: Record) -> bool:

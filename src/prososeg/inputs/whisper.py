@@ -7,7 +7,14 @@ from typing import Any
 
 from prososeg.inputs.fields import Record, probability, seconds, words_of
 from prososeg.inputs.reading import ToolWords, no_word_times
-from prososeg.transcript.pieces import WORD_START, RawWord, is_only_marks, join_pieces, marks_word_starts
+from prososeg.transcript.pieces import (
+    TRAILING_MARKS,
+    WORD_START,
+    RawWord,
+    is_only_marks,
+    join_pieces,
+    marks_word_starts,
+)
 from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import INNER_MARKS, OPENERS, SENTENCE_MARKS, has_unspaced, split_words
 
@@ -51,16 +58,18 @@ def shows_spacing(text: str) -> bool:
 
 def whole_words(text: str, items: list[RawWord]) -> list[RawWord]:
     """Join a segment's items as its text does. Where the script has spaces, only marks are joined on."""
-    stop = len(items)
-    while stop and not items[stop - 1].text.strip(OPENERS):  # these belong to the next segment
+    first, stop = 0, len(items)  # the marks outside these belong to the segments before and after
+    while first < stop and not items[first].text.strip(TRAILING_MARKS):
+        first += 1
+    while first < stop and not items[stop - 1].text.strip(OPENERS):
         stop -= 1
     spaced = spaced_as(text, items)[:stop]
     if not has_unspaced(text):
         for index, (before, item) in enumerate(pairwise(items[:stop]), start=1):
             if not is_only_marks(before.text) and not is_only_marks(item.text):
                 spaced[index] = item._replace(text=WORD_START + item.text)
-    words = [word._replace(channel=items[0].channel) for word in join_pieces(spaced, pieces=True)]
-    return [*words, *items[stop:]] if words else items
+    words = [word._replace(channel=items[0].channel) for word in join_pieces(spaced[first:], pieces=True)]
+    return [*items[:first], *words, *items[stop:]] if words else items
 
 
 def read_flat(document: Record, items: list[Any]) -> ToolWords:

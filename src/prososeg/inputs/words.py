@@ -28,7 +28,7 @@ from prososeg.inputs.tables import read_table
 from prososeg.transcript import Interval, Transcript
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.repair import repair
-from prososeg.transcript.text import HAN, split_sentences
+from prososeg.transcript.text import HAN, split_sentences, word_count
 
 Tiers = str | Sequence[str] | None
 _HAN_OR_HIRAGANA = re.compile(f"[\u3041-\u3096{HAN}]")
@@ -149,7 +149,7 @@ def refuse_phrases(items: Sequence[RawWord]) -> None:
     """Raise if most of the text is in items of three words or more."""
     sizes = [
         max(
-            len(item.text.split()),
+            word_count(item.text),
             0 if item.text.isascii() else len(_HAN_OR_HIRAGANA.findall(item.text)) // 2,
         )
         for item in items

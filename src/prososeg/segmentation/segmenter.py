@@ -76,10 +76,11 @@ class Segmenter:
         for run in runs:
             scored = zip(run, closed(prediction.probabilities[first : first + len(run)]), strict=True)
             words = [Word(*word[:5], probability, word.spaced) for word, probability in scored]
+            likely = min(self.cutoff, self.model.threshold)  # a forced cut may still be a sentence end
             opens, language = True, speech.transcript.language
             for sentence in split(words, self.cutoff, self.limits):
                 first += len(sentence.words)
-                is_question, closes = prediction.is_question(first - 1), sentence.confidence >= self.cutoff
+                is_question, closes = prediction.is_question(first - 1), sentence.confidence >= likely
                 if self.punctuate:
                     sentence = punctuated(sentence, is_question, language, opens=opens, closes=closes)
                 sentences.append(sentence)

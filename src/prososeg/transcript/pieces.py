@@ -9,7 +9,9 @@ from prososeg.transcript.records import Seconds, Word
 from prososeg.transcript.text import (
     CLOSERS,
     DASHES,
+    HAN,
     INNER_MARKS,
+    KANA,
     OPENERS,
     SENTENCE_MARKS,
     ends_sentence,
@@ -41,7 +43,7 @@ class RawWord(NamedTuple):
 WORD_START = "▁"
 """SentencePiece's sign. Unlike a space, it does not say that one was written."""
 _MARKS = SENTENCE_MARKS + INNER_MARKS + OPENERS + CLOSERS + DASHES + "\"'·・"
-_TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
+TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
 _BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff" + WORD_START
 _CJK_JOINT = re.compile("[\u2e80-\u312f\u31f0-\u9fff\uf900-\uff9f\U00020000-\U000323af]{2}")
 # In Thai, Lao and Khmer, letters that cannot end a syllable and those that cannot start one.
@@ -57,6 +59,7 @@ _NON_SPEECH = re.compile(
     re.IGNORECASE,
 )
 _SPELLED_ON = re.compile(r"(?:\d [\d%]|\d+ %|[A-Za-z] [A-Za-z])\W*")
+_ONE_CHARACTER = re.compile(rf"\W*[{HAN}{KANA}]\W*")
 _WITHIN_WORD: Seconds = 0.1
 _ALIGNER_SILENCES = frozenset({"sil", "SIL", "sp", "spn", "SPN", "#", "_"})
 _TURKISH = re.compile("[ığş]")
@@ -115,8 +118,8 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             if words and not opening and _continues(words[-1], item, text, is_piece):
                 words[-1] = _extended(words[-1], item, text)
             else:
-                if words and not spaced and not opening and text[0] in _TRAILING_MARKS and has_unspaced(text):
-                    rest = text.lstrip(_TRAILING_MARKS)
+                if words and not spaced and not opening and text[0] in TRAILING_MARKS and has_unspaced(text):
+                    rest = text.lstrip(TRAILING_MARKS)
                     words[-1] = words[-1]._replace(text=words[-1].text + text.removesuffix(rest))
                     text = rest
                 text = (
@@ -171,7 +174,10 @@ def _is_spelled_on(words: Sequence[RawWord], last_item: str, text: str, start: S
     if last_item in (".", "．"):
         return text[0].isdigit() and words[-1].text[:-1].isdigit()
     is_close = start is None or words[-1].end is None or start - words[-1].end < _WITHIN_WORD
-    return is_close and _SPELLED_ON.fullmatch(f"{last_item} {text}") is not None
+    by_character = all(
+        _ONE_CHARACTER.fullmatch(word.text) for word in words[-3:-1] if has_unspaced(word.text)
+    )
+    return is_close and by_character and _SPELLED_ON.fullmatch(f"{last_item} {text}") is not None
 
 
 def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:

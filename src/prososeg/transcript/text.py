@@ -33,6 +33,7 @@ _WORD = re.compile(  # French sets some marks off with a space
     rf"(?:[{re.escape(SENTENCE_MARKS + CLOSERS + INNER_MARKS + DASHES)}]|(?:[\"']|[^\S\n][»?!;:])(?!\w))*"
 )
 _LETTER = re.compile(r"[^\W_]")
+_ALPHABETIC = re.compile(r"[^\W\d_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_i]|\d\d?")
 _QUOTING = re.compile("と(?!ても|ころ|にかく)|っ")  # the Japanese particles that follow a quotation
@@ -99,6 +100,12 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
+def word_count(text: str) -> int:
+    """How many of the parts between spaces have a letter. A number may be written in groups."""
+    parts = text.split()
+    return len(parts) if len(parts) < 2 else sum(_ALPHABETIC.search(part) is not None for part in parts)
+
+
 def signs_around(text: str) -> tuple[str, str]:
     """The marks and signs before a word's first letter or digit, and those after its last."""
     places = [place for place, character in enumerate(text) if unicodedata.category(character)[0] in "LMN"]
@@ -161,7 +168,7 @@ def ends_in_mark(text: str) -> bool:
 
 def _stem(dotted: str) -> str:
     """A word without its final dot and its opening marks."""
-    return dotted[:-1].lstrip(OPENERS + DASHES + "\"'")
+    return dotted[:-1].lstrip(OPENERS + DASHES + "\"' ")
 
 
 def split_sentences(text: str) -> list[str]:
