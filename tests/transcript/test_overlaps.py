@@ -66,3 +66,8 @@ def test_no_word_is_lost_and_the_queue_is_in_order(words):
     assert Counter(parted) == Counter(words)
     assert all(a.start <= b.start for a, b in pairwise(queued(parted)))
     assert queued(words) == words
+
+
+def test_rounding_does_not_end_a_queued_word_before_it_starts():
+    late = queued([Word("a", 0.004, 0.004 + 0.2), Word("b", 0, 0)])[1]
+    assert late.start <= late.end

@@ -34,7 +34,7 @@ def queued(words: Sequence[Word]) -> list[Word]:
     for word in words[1:]:
         previous = retimed[-1]
         if is_late := word.start < (previous.end if is_late else previous.start):
-            end = max(word.end, round(previous.end + (word.end - word.start) / _HURRY, 6))
+            end = max(word.end, previous.end, round(previous.end + (word.end - word.start) / _HURRY, 6))
             retimed.append(word._replace(start=previous.end, end=end))
         else:
             retimed.append(word)
