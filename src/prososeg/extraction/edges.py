@@ -87,15 +87,10 @@ def find_edges(transcript: Transcript, silences: Silences | None) -> Edges:
     return edges._replace(starts=starts, ends=np.maximum(edges.ends, starts))
 
 
-def given_pauses(transcript: Transcript) -> Values:
-    """The gaps. Where timings hardly ever show one, the lack of one says nothing and is NaN."""
-    is_gap = transcript.gaps > 0.05
-    return np.where(is_gap | (usual(is_gap, 1.0, 0, 1) > 0.01), transcript.gaps, np.nan)
-
-
 def _given_edges(transcript: Transcript) -> Edges:
-    """Edges for want of audio."""
-    pauses = given_pauses(transcript)
+    """Edges for want of audio. Where timings hardly ever show a gap, the lack of one says nothing."""
+    is_gap = transcript.gaps > 0.05
+    pauses = np.where(is_gap | (usual(is_gap, 1.0, 0, 1) > 0.01), transcript.gaps, np.nan)
     unknown = np.full(len(pauses), np.nan)
     return Edges(transcript.starts, transcript.ends, pauses, unknown, unknown, np.ones(len(pauses), np.bool_))
 

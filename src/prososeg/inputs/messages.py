@@ -70,13 +70,8 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
             if "turnorder" in record and any((word.end or 0) - (word.start or 0) >= 10 for word in words):
                 words = words_of(record[key], record, per_second=1000)  # as AssemblyAI sends them
             text = record.get("text") or record.get("transcript")
-            is_bare = isinstance(text, str) and not marks_word_starts(words)
-            if is_bare and "start" in record and (not words or whisper.shows_spacing(str(text))):
-                items = words or words_of(split_words(str(text)), record)  # the aligner may have given up
-                words = whisper.whole_words(str(text), spelled_as(items, str(text), rejoin=True))
-                words = whisper.all_spaced(words) if in_pieces else words
-            elif is_bare:
-                words = spelled_as(words, str(text), rejoin=True)
+            if isinstance(text, str) and not marks_word_starts(words):
+                words = _as_written(words, text, record, in_pieces)
             return words and whisper.bounded(words, record)
     if _is_word(record):
         return words_of([record])
@@ -84,6 +79,15 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
     if reading.pieces:
         return reading.words
     return [word._replace(text=word.text.strip(f"{WORD_START} ")) for word in reading.words]
+
+
+def _as_written(words: list[RawWord], text: str, record: Record, in_pieces: bool) -> list[RawWord]:
+    """Bare words as their record's text spells them, and as a segment's text spaces them."""
+    if "start" not in record or (words and not whisper.shows_spacing(text)):
+        return spelled_as(words, text, rejoin=True)
+    items = words or words_of(split_words(text), record)  # the aligner may have given up
+    whole = whisper.whole_words(text, spelled_as(items, text, rejoin=True))
+    return whisper.all_spaced(whole) if in_pieces else whole
 
 
 def _is_word(record: Record) -> bool:

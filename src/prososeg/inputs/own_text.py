@@ -58,8 +58,9 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
         first = join_words(word.text for word in unheard[0][:5])
         count = sum(map(len, unheard))
         warn_about(source, f"{count} words were not heard, such as {first!r}; their times are guesses")
-    words = repair(spaced_as("\n".join(part for _, part in passages), timed), source, pieces=True, warn=False)
-    words = _with_line_ends(regrouped(words, heard.words), "\n".join(part for _, part in passages))
+    lines = "\n".join(part for _, part in passages)
+    words = repair(spaced_as(lines, timed), source, pieces=True, warn=False)
+    words = _with_line_ends(regrouped(words, heard.words), lines)
     return replace(heard, words=words, tiers=(), source=source)
 
 
