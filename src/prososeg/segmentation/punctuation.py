@@ -28,7 +28,8 @@ _CAPITALS = {("i", "tr"): "İ", ("i", "az"): "İ", ("ij", "nl"): "IJ"}
 _DUTCH_CLITIC = re.compile("['’][stnk]")  # the capital goes to the next word
 _VERBATIM = re.compile(r"^<|^www\.|://|\w@\w")
 _OPENED = re.compile("([¿¡])[^?!]*$")
-_CLOSING = re.compile(rf"(.*?)(\s?[{INNER_MARKS}]+)?((?:[\"'”’」』]|\s?»)*)(\s?[{INNER_MARKS}]+)?", re.DOTALL)
+_COMMAS = rf"(?:\s?[{INNER_MARKS}]+)?"
+_CLOSING = re.compile(rf"(.*?){_COMMAS}((?:[\"'”’“«」』]|\s?»)*){_COMMAS}", re.DOTALL)
 _DOTTED = re.compile(r"\b[^\W\d_]\.[^\W\d_]\.$")  # "U.S." may close a statement, but not a question
 _CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{LOOKALIKE_STOP})[\W_]*$")
 
@@ -41,14 +42,16 @@ def punctuated(
     A piece that a length limit cut from a sentence may be one that neither `opens` nor `closes` it.
     """
     words = list(sentence.words)
+    # A writer of capitals would have written the question mark too.
+    may_reopen = is_question and not words[0].text.istitle() and _DOTTED.search(words[-1].text)
     first = int(language == "nl" and len(words) > 1 and _DUTCH_CLITIC.fullmatch(words[0].text) is not None)
     if opens:
         words[first] = words[first]._replace(text=_capitalised(words[first].text, language))
-    is_closed = _CLOSED.search(words[-1].text) and not (is_question and _DOTTED.search(words[-1].text))
+    is_closed = _CLOSED.search(words[-1].text) and not may_reopen
     if closes and not is_closed and (parts := _CLOSING.fullmatch(words[-1].text)):
         script = _script(sentence.text, language)
         marks = _LANGUAGE_MARKS.get((script, language or ""), _MARKS.get(script, ".?"))
-        stem, mark, quotes = parts[1], marks[is_question], parts[3]
+        stem, mark, quotes = parts[1], marks[is_question], parts[2]
         if opened := _OPENED.search(sentence.text):
             mark = "?" if opened[1] == "¿" else "!"
         elif opens and is_question and language == "es" and not re.search("[¿¡?!]", sentence.text):
