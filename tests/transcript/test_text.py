@@ -33,6 +33,7 @@ def test_words_join_as_their_script_demands(words, text):
         ("Dhr.", "Jansen", False),
         ("itd.", "oraz", False),
         ("3.5", "Then", False),
+        ("A/B.", "Then", True),
         ("J.", "Smith", False),
         ("I.", "Then", True),
         ("U.S.", "army", False),
@@ -89,6 +90,6 @@ def test_splitting_loses_no_character(text):
         assert "".join("".join(parts).split()) == "".join(text.split())
 
 
-@pytest.mark.parametrize("text", ["- Mr.", "« Dr."])
-def test_a_title_after_a_spaced_mark_ends_no_sentence(text):
+@pytest.mark.parametrize("text", ["- Mr.", "« Dr.", "him—Dr.", "so...Dr.", "Mr./Mrs.", "_Dr.", "找Dr.", "دُ."])
+def test_a_title_with_something_attached_ends_no_sentence(text):
     assert not ends_sentence(text, "Smith")

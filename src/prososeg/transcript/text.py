@@ -35,6 +35,9 @@ _WORD = re.compile(  # French sets some marks off with a space
 _LETTER = re.compile(r"[^\W_]")
 _ALPHABETIC = re.compile(r"[^\W\d_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
+_AROUND_TITLE = re.compile(  # "him—Dr", "Mr./Mrs", and Arabic's vowel marks
+    rf"^.*(?:[{DASHES}/…_*>»{HAN}]|\.\.)(?=[A-Z][a-z])|[\u064b-\u0652]"
+)
 _INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_i]|\d\d?")
 _QUOTING = re.compile("と(?!ても|ころ|にかく)|っ")  # the Japanese particles that follow a quotation
 _REPORTED = re.compile(  # "Why?" Mrs. Lee asked softly.
@@ -167,8 +170,8 @@ def ends_in_mark(text: str) -> bool:
 
 
 def _stem(dotted: str) -> str:
-    """A word without its final dot and its opening marks."""
-    return dotted[:-1].lstrip(OPENERS + DASHES + "\"' ")
+    """A word without its final dot, its opening marks and whatever else would hide a title."""
+    return _AROUND_TITLE.sub("", dotted[:-1]).lstrip(OPENERS + DASHES + "\"' ")
 
 
 def split_sentences(text: str) -> list[str]:
