@@ -111,3 +111,20 @@ def test_any_times_give_every_word_in_order_and_need_no_second_repair(rows):
 def test_a_full_width_decimal_is_one_word():
     items = [RawWord(text, index, index + 1) for index, text in enumerate("は３．５度")]
     assert [word.text for word in repair(items, "words")] == ["は", "３．５", "度"]
+
+
+@pytest.mark.parametrize(
+    ("items", "words"),
+    [
+        ("价格 是 3 . 1 4 元", "价格 是 3.14 元"),
+        ("涨幅 是 30 % 左右", "涨幅 是 30% 左右"),
+        ("2 0 2 4 年 到 了", "2024 年 到 了"),
+        ("用 M P 3 听", "用 MP3 听"),
+        ("在 1 0 : 3 0 走", "在 10:30 走"),
+        ("用 plan B 吧", "用 plan B 吧"),
+        ("a b c", "a b c"),
+    ],
+)
+def test_what_is_spelled_out_amid_chinese_is_joined(items, words):
+    raw = [RawWord(text, index, index + 1) for index, text in enumerate(items.split())]
+    assert [word.text for word in repair(raw, "words")] == words.split()

@@ -58,8 +58,10 @@ _NON_SPEECH = re.compile(
     r"|!sil|\[\*\]|\{(?:ns|lg|br|cg|ls)\}",
     re.IGNORECASE,
 )
-_SPELLED_ON = re.compile(r"(?:\d [\d%]|\d+ %|[A-Za-z] [A-Za-z])\W*")
+_SPELLED_ON = re.compile(r"[A-Za-z\d] [A-Za-z\d]\W*")
+_DECIMAL = re.compile(r"\d+[.．]\d+")
 _ONE_CHARACTER = re.compile(rf"\W*[{HAN}{KANA}]\W*")
+_LONGEST_SPELLED = 12  # characters
 _WITHIN_WORD: Seconds = 0.1
 _ALIGNER_SILENCES = frozenset({"sil", "SIL", "sp", "spn", "SPN", "#", "_"})
 _TURKISH = re.compile("[ığş]")
@@ -102,7 +104,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
         pieces = marks_word_starts(items)
     words: list[RawWord] = []
     opening = ""  # marks that wait for the next word
-    last_item = ""
+    last_item, first_items = "", [item.text for item in items[:_LONGEST_SPELLED]]
     spaced = quoted = False
     has_space = False  # written before the next word, or before its opening marks
     for item in items:
@@ -114,7 +116,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             continue
         spaced = spaced or written[0] in _BLANK
         if text.strip(_MARKS):
-            is_piece = not spaced and (pieces or _is_spelled_on(words, last_item, text, item.start))
+            is_piece = not spaced and (pieces or _is_spelled_on(words, last_item, item, first_items))
             if words and not opening and _continues(words[-1], item, text, is_piece):
                 words[-1] = _extended(words[-1], item, text)
             else:
@@ -164,20 +166,29 @@ def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -
     return is_piece and same_speaker and (is_wide_decimal or space_between(word.text, text))
 
 
-def _is_spelled_on(words: Sequence[RawWord], last_item: str, text: str, start: Seconds | None) -> bool:
+def _is_spelled_on(
+    words: Sequence[RawWord], last_item: str, item: RawWord | Word, first_items: Sequence[str]
+) -> bool:
     """Amid Chinese or Japanese, a tool may give a number or a Latin word a character an item.
 
     Those scripts have their own full stop, so a loose dot between digits is a decimal point.
+    The first word has nothing before it, and is judged by `first_items`.
     """
-    if len(words) < 2 or words[-2].text.isascii() or not has_unspaced(words[-2].text):
+    if not words or (len(words) > 1 and (words[-2].text.isascii() or not has_unspaced(words[-2].text))):
         return False
-    if last_item in (".", "．"):
-        return text[0].isdigit() and words[-1].text[:-1].isdigit()
-    is_close = start is None or words[-1].end is None or start - words[-1].end < _WITHIN_WORD
-    by_character = all(
-        _ONE_CHARACTER.fullmatch(word.text) for word in words[-3:-1] if has_unspaced(word.text)
-    )
-    return is_close and by_character and _SPELLED_ON.fullmatch(f"{last_item} {text}") is not None
+    word, text = words[-1], item.text.strip(_BLANK)
+    around = list(filter(has_unspaced, [earlier.text for earlier in words[-3:-1]] or first_items))
+    if not around:
+        return False
+    if last_item in (".", "．", ":"):
+        return text[0].isdigit() and word.text[:-1].isdigit()
+    if item.start is not None and word.end is not None and item.start - word.end >= _WITHIN_WORD:
+        return False
+    if text[0] == "%":
+        return word.text[-1].isdigit()
+    is_one_by_one = _SPELLED_ON.fullmatch(f"{last_item} {text}") is not None
+    is_decimal = text[0].isdigit() and _DECIMAL.fullmatch(word.text) is not None
+    return is_one_by_one and (is_decimal or all(map(_ONE_CHARACTER.fullmatch, around)))
 
 
 def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
