@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prososeg.models import load_model
-from prososeg.models.marks import Cue
+from prososeg.models.marks import Cue, end_odds
 from prososeg.models.reader import WINDOW, token_stream
 from prososeg.models.vocabulary import PAUSE, UNKNOWN, Vocabulary, pieces
 
@@ -87,3 +87,23 @@ def test_every_word_of_any_mixture_is_read(stretches):
 def test_a_script_that_the_vocabulary_lacks_is_unfamiliar():
     ethiopic, rare_chinese = load_model().words.familiarity(["ሰላም", "瘸"])
     assert ethiopic == 0 < rare_chinese
+
+
+def end_odds_of(text, pause, is_turn):
+    """At each "|" of the text, where there is that pause and perhaps a change of speaker."""
+    words = text.replace(" |", "|").split()
+    ends = np.array([word.endswith("|") for word in words])
+    marks = load_model().words.heard_marks([word.rstrip("|") for word in words], pause * ends, is_turn * ends)
+    return end_odds(marks)[ends]
+
+
+def test_a_change_of_speaker_does_not_hide_a_pause_in_prose():
+    news = (
+        "the sailor was brought aboard the ship on march 3 | the adventurer began his trip alone in october"
+    )
+    assert end_odds_of(news, 1.5, is_turn=True) >= end_odds_of(news, 1.5, is_turn=False) > 0
+
+
+def test_a_change_of_speaker_with_no_pause_speaks_for_an_end():
+    talk = "okay and where does it hurt | in my back | and when did it start | yesterday i think"
+    assert (end_odds_of(talk, 0.0, is_turn=True) > end_odds_of(talk, 0.0, is_turn=False)).all()

@@ -10,7 +10,7 @@ from prososeg.extraction.evidence.timing import Evidence, duration_evidence, pau
 from prososeg.extraction.evidence.voice import voice_evidence
 from prososeg.extraction.evidence.writing import FARTHEST, SENTENCE_END, writing_evidence
 from prososeg.extraction.spans import Values, shifted
-from prososeg.models.marks import Mark, end_odds, pause_cues
+from prososeg.models.marks import Mark, end_odds
 from prososeg.models.unfolding import unfolded
 from prososeg.models.words import WordModel
 from prososeg.odds import logistic
@@ -23,7 +23,7 @@ def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> C
     """Live, `fresh` is the number of words still undecided; those before them carry their probabilities."""
     speech = unfolded(speech, word_model, only_unheard=bool(fresh))  # live, a second pass is too slow
     edges = speech.edges
-    marks = word_model.marks(speech.transcript.texts, pause_cues(edges.pauses, speech.turn_changes), fresh)
+    marks = word_model.heard_marks(speech.transcript.texts, edges.pauses, speech.turn_changes, fresh)
     odds = end_odds(marks)
     ending = logistic(odds.astype(np.float64))
     if fresh:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from prososeg.cores import map_on_cores
 from prososeg.extraction.evidence.context import local_sum
-from prososeg.models.marks import Cue, Mark
+from prososeg.extraction.spans import Values
+from prososeg.models.marks import Cue, Mark, end_odds, pause_cues
 from prososeg.models.reader import Reader
 from prososeg.models.vocabulary import pieces
 
@@ -21,6 +22,8 @@ _REACH = 20
 """A word is taken for English where that share of this many to each side are common English ones."""
 _CONTEXT = 12
 """Words that a reader sees beyond each end of its stretches."""
+_SURE_END, _TURN_CONTEXT = 3.0, 7
+"""A turn's end with lower log-odds is read again, with this many words to each side."""
 
 
 class WordModel:
@@ -55,6 +58,24 @@ class WordModel:
         for reader, own in self._shares(english):
             seen = local_sum(own.astype(float), _CONTEXT, _CONTEXT) > 0
             marks[own] = reader.marks(list(compress(words, seen)), cues[seen])[own[seen]]
+        return marks
+
+    def heard_marks(
+        self, words: Sequence[str], pauses: Values, turn_ends: NDArray[np.bool_], fresh: int | None = None
+    ) -> NDArray[np.float32]:
+        """The marks, given each word's pause. A change of speaker counts only where it speaks for an end.
+
+        Its cue hides the pause, and the readers have learnt to believe it only in conversation.
+        """
+        marks = self.marks(words, pause_cues(pauses, np.zeros_like(turn_ends)), fresh)
+        doubted = turn_ends & (end_odds(marks) < _SURE_END)
+        if doubted.any():
+            seen = local_sum(doubted.astype(float), _TURN_CONTEXT, _TURN_CONTEXT) > 0
+            again = self.marks(list(compress(words, seen)), pause_cues(pauses, turn_ends)[seen])[
+                doubted[seen]
+            ]
+            is_raised = end_odds(again) > end_odds(marks[doubted])
+            marks[np.flatnonzero(doubted)[is_raised]] = again[is_raised]
         return marks
 
     def deaf_marks(self, words: Sequence[str]) -> NDArray[np.float32]:
