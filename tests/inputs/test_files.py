@@ -250,3 +250,14 @@ def test_whisperx_names_speakers_and_stable_ts_times_gaps(saved):
     cues = "00:00.500 --> 00:01.400\n[SPEAKER_01]: Hi<00:00:00.900> <00:00:01.000>there.\n"
     words = read_words(saved(f"WEBVTT\n\n{cues}", "a.vtt")).words
     assert [word[:4] for word in words] == [("Hi", 0.5, 0.9, "SPEAKER_01"), ("there.", 1, 1.4, "SPEAKER_01")]
+
+
+@pytest.mark.parametrize(
+    ("between", "line_end", "code"),
+    [("\n \n", "\n", ""), ("\n", "\n", ""), ("\n\n", "\r\r\n", ""), ("\n\n", "\r\n", "{\\an8}")],
+)
+def test_subrip_numbers_and_codes_are_no_words(tmp_path, between, line_end, code):
+    texts = ["Take", "5", "now"]
+    cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},500\n{code}{text}" for n, text in enumerate(texts, 1))
+    (tmp_path / "a.srt").write_bytes(between.join(cues).replace("\n", line_end).encode())
+    assert read_words(tmp_path / "a.srt").texts == texts

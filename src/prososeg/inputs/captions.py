@@ -9,10 +9,11 @@ from prososeg.inputs.reading import ToolWords
 from prososeg.transcript.pieces import RawWord, marks_word_starts
 
 _TIME = r"(?:\d+:)?\d\d:\d\d[.,]\d+"
-# A cue's times, with the identifier that may stand above them.
-_CUE = re.compile(rf"(?:(?<=\n\n)(?!.*-->).+\n)?^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME}).*", re.MULTILINE)
+_IDENTIFIER = r"(?:(?<=\n\n)(?!.*-->).+\n|^[ \t]*\d+[ \t]*\n)?"
+_CUE = re.compile(rf"{_IDENTIFIER}^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME}).*", re.MULTILINE)
+_LINE_END = re.compile(r"\r+\n|\r")
 _WORD_TIME = re.compile(rf"<({_TIME})>")
-_TAG = re.compile(r"<[^<>]*>")
+_TAG = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")  # SubRip files also have SubStation's codes, such as {\an8}
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]+)>")
 _WHISPERX_VOICE = re.compile(r"(?<=\n)\[(SPEAKER_\d+)\]: ")
 _HIGHLIGHTS = tuple(  # each with any sign that a word starts here
@@ -43,7 +44,7 @@ def read_json3(document: Record) -> ToolWords:
 
 def read_captions(text: str) -> ToolWords:
     """Times inside cues, highlighted words, or else each cue as one item."""
-    text = _WHISPERX_VOICE.sub(r"<v \1>", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = _WHISPERX_VOICE.sub(r"<v \1>", _LINE_END.sub("\n", text))
     header, *parts = _CUE.split(text)
     cues = [(start, end, _NOTE.sub("", body)) for start, end, body in zip(*[iter(parts)] * 3, strict=True)]
     if _WORD_TIME.search(text):
