@@ -222,3 +222,15 @@ def test_ordinary_files_and_two_joined_have_no_delay(tmp_path, name):
     if path.suffix in (".opus", ".ts"):
         path.write_bytes(2 * path.read_bytes())
         assert not delays_of(path).size
+
+
+def test_the_track_that_a_player_would_choose_is_read(tmp_path):
+    with av.open(tmp_path / "dubbed.mka", "w") as container:
+        tracks = {hertz: container.add_stream("pcm_s16le", rate=16000, layout="mono") for hertz in (200, 500)}
+        tracks[500].disposition = av.stream.Disposition.default
+        for hertz, track in tracks.items():
+            sine = np.sin(2 * np.pi * hertz * np.arange(16000, dtype=np.float32) / 16000)
+            frame = av.AudioFrame.from_ndarray(sine[None] / 2, "flt", "mono")
+            frame.sample_rate, frame.pts = 16000, 0
+            container.mux([*track.encode(frame), *track.encode(None)])
+    assert strongest_hertz(read(tmp_path / "dubbed.mka")) == pytest.approx(500)

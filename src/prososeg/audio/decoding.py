@@ -138,10 +138,12 @@ def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:
 
 
 def _frames(container: av.container.InputContainer, path: StrPath) -> Iterator[av.AudioFrame]:
-    """Decode the first audio track. Silence stands in for a damaged packet, so later times stay right."""
+    """Decode the main audio track. Silence stands in for a damaged packet, so later times stay right."""
     damaged = made_up = 0
     is_empty = True
-    for packet in container.demux(container.streams.audio[0]):
+    tracks = container.streams.audio
+    main = next((track for track in tracks if av.stream.Disposition.default in track.disposition), tracks[0])
+    for packet in container.demux(main):
         try:
             frames = packet.decode()
         except av.FFmpegError:
