@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import shutil
 from pathlib import Path
 
@@ -10,9 +11,13 @@ from prososeg.audio import PitchRange
 from prososeg.errors import InputError
 from prososeg.extraction import FeatureSettings
 from prososeg.inputs import Recording, read_manifest
+from prososeg.models import load_model
+from prososeg.segmentation.segmenter import Segmenter
 from prososeg.study import corpus
 from prososeg.study.corpus import CorpusReading, load_recording
+from prososeg.study.evaluation import evaluate
 from prososeg.study.measuring import corpus_table
+from prososeg.study.sources import Source
 
 
 @pytest.fixture
@@ -89,3 +94,13 @@ def test_another_recordings_reference_is_refused(recordings):
     recordings[0].reference.write_text("Something else was said here. It has nothing in common.")
     with pytest.raises(InputError, match=r"en0\.txt.*another recording"):
         load_recording(recordings[0])
+
+
+def test_a_folders_word_files_state_their_languages(tmp_path):
+    for name, language in (("a", "en"), ("b", "zh"), ("c", None)):
+        words = [{"word": "go", "start": 0, "end": 1}]
+        (tmp_path / f"{name}.json").write_text(json.dumps({"language": language, "words": words}))
+        (tmp_path / f"{name}.txt").write_text("Go.")
+    chosen = Source(tmp_path, ["zh"]).recordings
+    assert [(recording.id, recording.language) for recording in chosen] == [("b", "zh"), ("c", "zh")]
+    assert {language for language, _ in evaluate(Source(tmp_path), Segmenter(load_model()))} >= {"en", "zh"}

@@ -17,7 +17,7 @@ from prososeg.errors import InputError, ProsoSegWarning, warn_about
 from prososeg.extraction import Speech, prepare_speech
 from prososeg.extraction.fitting import fit_to_audio
 from prososeg.files import StrPath
-from prososeg.inputs import Recording, checked_language, language_code, read_turns, resolve_words
+from prososeg.inputs import Recording, checked_language, language_code, read_turns, read_words, resolve_words
 from prososeg.inputs.neighbours import timing_file_beside
 from prososeg.progress import track
 from prososeg.speakers import assign_speakers
@@ -49,11 +49,15 @@ def choose_recordings(
 ) -> list[Recording]:
     """Those of a manifest's recordings that have these timings and, if any are named, these languages."""
     languages = [language_code(language) or language for language in languages]
+    if languages:
+        # Where the manifest names no language, a lone one given also says what the word files do not.
+        is_told = len(languages) == 1 and not any(recording.language for recording in recordings)
+        assumed = checked_language(languages[0]) if is_told else None
+        recordings = [
+            dataclasses.replace(r, language=r.language or _stated_language(r, timings) or assumed)
+            for r in recordings
+        ]
     known = sorted({recording.language for recording in recordings if recording.language})
-    if len(languages) == 1 and not known:  # the user is saying what the recordings do not
-        language = checked_language(languages[0])
-        recordings = [dataclasses.replace(recording, language=language) for recording in recordings]
-        languages = []
     for language in languages:
         if language not in known:
             raise InputError(manifest, f"has no language {language!r}; it has {', '.join(known) or 'none'}")
@@ -66,6 +70,13 @@ def choose_recordings(
             warn_about(manifest, f"left out {left_out} recordings with no recognised words")
         return timed
     return recordings
+
+
+def _stated_language(recording: Recording, timings: Timings) -> str | None:
+    with contextlib.suppress(InputError):  # a bad file is reported when it is measured
+        if path := words_file(recording, timings):
+            return read_words(path, audio_name=recording.audio and recording.audio.name, warn=False).language
+    return None
 
 
 def require_references(recordings: Sequence[Recording], manifest: StrPath) -> None:

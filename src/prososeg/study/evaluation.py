@@ -52,15 +52,13 @@ def evaluate_recordings(
     """Segment the recordings as `segment` would, and score the sentences in the reference's words."""
     reading = dataclasses.replace(reading, pitch_range=segmenter.model.pitch_range)
 
-    def score(recording: Recording) -> Blocks:
+    def score(recording: Recording) -> tuple[str | None, str | None, Blocks]:
         speech = cached_speech(recording, reading)
         sentences = [sentence.text for sentence in segmenter.segment(speech).sentences]
-        return count_blocks(
-            *carry_boundaries(reference_for(recording.reference, speech.transcript), sentences)
-        )
+        boundaries = carry_boundaries(reference_for(recording.reference, speech.transcript), sentences)
+        return recording.language or speech.transcript.language, recording.genre, count_blocks(*boundaries)
 
-    results = each_recording(score, recordings, "Evaluating")
-    return _pool((r.language, r.genre, blocks) for r, blocks in zip(recordings, results, strict=True))
+    return _pool(each_recording(score, recordings, "Evaluating"))
 
 
 def evaluate_table(examples: Examples, classifier: Classifier) -> Scores:
