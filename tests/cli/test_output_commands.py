@@ -79,6 +79,7 @@ def test_one_recording_can_go_to_a_folder(tmp_path):
         ("segment --words talk.json -o new/ --format txt", "is a folder"),
         ("report talk.opus -o -", "not standard output"),
         ("segment .", "-o FOLDER"),
+        ("segment . -o all.srt", "names one file"),
         ("segment . -o talk.json", "is a file"),
         ("segment . -o out --words talk.json", "CTM or RTTM"),
         ("segment . -o out --save-words w.json", "for one recording"),

@@ -14,6 +14,8 @@ from prososeg.errors import InputError, ProsoSegError
 if TYPE_CHECKING:
     from prososeg.batch.segmenting import SegmentJob
 
+_SLASHES = ("/", "\\")
+
 
 @with_groups
 def segment(
@@ -80,15 +82,13 @@ def segment(
 
     from prososeg.batch.segmenting import SegmentJob
     from prososeg.batch.sources import names_many
-    from prososeg.outputs import SubtitleLimits, format_for
+    from prososeg.outputs import FORMATS, SubtitleLimits, format_for
     from prososeg.segmentation.sentences import LengthLimits
 
     if not audio and words is None:
         raise ProsoSegError("give a recording, or --words, or both")
     several = len(sources) > 1 or any(map(names_many, sources))
-    to_folder = several or bool(
-        sources and output and (output.endswith(("/", "\\")) or Path(output).is_dir())
-    )
+    to_folder = several or bool(sources and output and (output.endswith(_SLASHES) or Path(output).is_dir()))
     job = SegmentJob(
         (format or (format_for(output) if output and not to_folder else "txt")).lower(),
         SubtitleLimits(max_line_length, max_lines, max_cue_seconds, max_silence),
@@ -104,6 +104,9 @@ def segment(
         return
     if output is None:
         raise ProsoSegError("several recordings need -o FOLDER; word timings go after --words")
+    is_file_name = Path(output).suffix.lower().removeprefix(".") in FORMATS and not output.endswith(_SLASHES)
+    if is_file_name and not Path(output).exists():
+        raise InputError(output, "names one file, but several recordings need a folder, and --format")
     if save_speakers or save_words or (several and reading.transcript):
         raise ProsoSegError(
             "--transcript, --save-words and --save-speakers are for one recording and one result"
