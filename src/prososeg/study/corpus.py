@@ -75,7 +75,8 @@ def choose_recordings(
 def _stated_language(recording: Recording, timings: Timings) -> str | None:
     with contextlib.suppress(InputError):  # a bad file is reported when it is measured
         if path := words_file(recording, timings):
-            return read_words(path, audio_name=recording.audio and recording.audio.name, warn=False).language
+            name = recording.audio.name if recording.audio else None
+            return read_words(path, audio_name=name, warn=False).language
     return None
 
 
