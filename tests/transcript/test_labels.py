@@ -19,6 +19,7 @@ HEARD = " ".join(TURNS).lower().split()
         "{name}  0:0{n}\n{text}\n\n",
         "{name} (00:0{n}):\n{text}\n\n",
         "[{name}] 10:00:0{n}\n{text}\n\n",
+        "00:00:0{n}:00 - 00:00:0{n}:12\n{name}\n{text}\n\n",
     ],
 )
 def test_labels_become_speakers(layout, tmp_path):
@@ -31,9 +32,29 @@ def test_labels_become_speakers(layout, tmp_path):
     assert [word.start for word in result.words] == list(range(len(HEARD)))
 
 
-def test_time_stamps_alone_name_nobody():
-    passages = passages_of("".join(f"0:0{n}\n{text}\n" for n, text in enumerate(TURNS)), HEARD)
-    assert [(speaker, text.split()) for speaker, text in passages] == [(None, " ".join(TURNS).split())]
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "0:0{n}\n",
+        "0:0{n} ",
+        "(12:3{n}) ",
+        "[00:0{n}.000 --> 00:0{n}.900]  ",
+        "[00:00:0{n}:12] ",
+        "0:00:0{n}.000,0:00:0{n}.900\n",
+        "00;00;0{n};00 - 00;00;0{n};12\n",
+    ],
+)
+def test_time_stamps_alone_name_nobody(stamp):
+    lines = [*TURNS, "He said: rest."]
+    text = "".join(f"{stamp.format(n=n)}{line}\n" for n, line in enumerate(lines))
+    passages = passages_of(text, [*HEARD, "he", "said", "rest"])
+    assert [(speaker, text.split()) for speaker, text in passages] == [(None, " ".join(lines).split())]
+
+
+def test_times_that_start_lines_stay_if_they_were_said():
+    text = "We meet at\n10:30 or at\n11:00 in the hall."
+    said = "we meet at ten thirty or at eleven in the hall"
+    assert passages_of(text, said.split()) == [(None, text)]
 
 
 def test_a_stamp_after_a_short_line_leaves_the_line():

@@ -9,20 +9,25 @@ from prososeg.transcript.align import align, flatten, tokens_of
 from prososeg.transcript.text import space_between
 
 _GAP = "[ \t\xa0\u202f]"
-_CLOCK = r"\d{1,3}(?::\d\d){1,2}+(?:[.,]\d+)?"
+_TIME = r"\d{1,3}(?:[:;]\d\d){1,3}+(?:[.,]\d+)?"
+_CLOCK = rf"{_TIME}(?:[ ]?(?:-->|[-–,])[ ]?{_TIME})?+"
 _BRACKETED = rf"[\[(]{_CLOCK}[\])]"
 _STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"
 _PART = r"[^\s:：,;?!*\[\]()]{1,20}"
 _NAME = rf"\[?(?P<name>(?=[^\W\d_]){_PART}(?:,?[ ]{_PART}){{0,3}}?)\]?(?:[ ]\([^\d()\n]{{1,30}}\))?\**"
 _NOT_AFTER_STOP = r"(?:(?<![.…。])|(?<=\b[A-Z]\.)|(?<=\b[JS]r\.))"
+_LEADING_STAMP = re.compile(rf"^{_GAP}*{_STAMP}(?::?{_GAP}*$|{_GAP}+)", re.MULTILINE)
+_TIMECODE = r"(?:[:;]\d\d){3}"  # with frames; a video editor puts the speaker's name alone below it
 _LABEL = re.compile(
-    rf"""^{_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]*{_GAP}? {_NAME}
+    rf"""^(?P<below>(?<={_TIMECODE}\n))? {_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]*{_GAP}? {_NAME}
            (?: {_NOT_AFTER_STOP} {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
-             | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})? )
-       | ^{_GAP}* {_STAMP}:? {_GAP}*$
+             | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})?
+             | (?(below) {_NOT_AFTER_STOP} (?=\n\S) | (?!)) )
+       | {_LEADING_STAMP.pattern}
        | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]""",
     re.MULTILINE | re.VERBOSE,
 )
+_NEVER_SAID = re.compile(rf"\[|-->|{_TIMECODE}")
 _FILLERS = {"um", "uh", "er", "erm", "mm", "hmm"}
 
 Label = re.Match[str]
@@ -40,17 +45,26 @@ def passages_of(text: str, heard: Sequence[str]) -> list[Passage]:
     heading, or the only name and has no time stamp.
     """
     text = "\n".join(text.splitlines())
-    labels = list(_LABEL.finditer(text))
-    labels = _unspoken(labels, _around(text, labels), heard) if len(labels) > 1 else []
+    labels = _labels_in(text, heard)
     first, *parts = _around(text, labels)
     turns: list[tuple[str | None, list[str]]] = [(None, [first])]
     for label, before, part in zip(labels, [first, *parts], parts, strict=False):
-        if label["name"]:
-            turns.append((label["name"], []))
+        if name := label.groupdict().get("name"):
+            turns.append((name, []))
         elif before and part[:1].isalnum() and space_between(before, part):
             turns[-1][1].append(" ")
         turns[-1][1].append(part)
     return [Passage(speaker, "".join(own)) for speaker, own in turns]
+
+
+def _labels_in(text: str, heard: Sequence[str]) -> list[Label]:
+    found = list(_LABEL.finditer(text))
+    labels = _unspoken(found, _around(text, found), heard) if len(found) > 1 else []
+    if any(_LEADING_STAMP.match(label[0]) for label in labels):
+        # A stamp goes even where the name after it turns out to be speech, as in "[00:05] He said: go".
+        spoken = (label for label in set(found) - set(labels) if label["name"])
+        labels += filter(None, (_LEADING_STAMP.match(text, label.start()) for label in spoken))
+    return sorted(labels, key=re.Match.start)
 
 
 def _around(text: str, labels: list[Label]) -> list[str]:
@@ -72,7 +86,8 @@ def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> li
         if (name := label["name"]) is None:
             numbers = tokens_of(label[0])  # "6:00" may be heard as "six" or "600"
             least_said = 1 if f" {''.join(numbers)} " in speech else sum(int(n) > 0 for n in numbers) or 1
-            is_unspoken = "[" in label[0] or (written[None] > 1 and spare[label] < least_said)
+            is_unsaid = spare[label] < least_said or (int(numbers[0]) == 0 and None in recurring)
+            is_unspoken = bool(_NEVER_SAID.search(label[0])) or (written[None] > 1 and is_unsaid)
         elif written[name] > 1:
             is_unspoken = name in recurring
         else:  # someone who speaks once, unlike a heading such as "Date:", comes among the others
@@ -84,7 +99,8 @@ def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> li
             unspoken.append(label)
     if len({label["name"] for label in unspoken} - {None}) > 1:
         return unspoken
-    return [label for label in unspoken if re.search(_CLOCK, label[0])]  # a lone name may be "Note:"
+    # A lone name may be "Note:".
+    return [label for label in unspoken if re.search(_CLOCK, label[0]) or label["below"] is not None]
 
 
 def _opens_a_turn(label: Label, following: str) -> bool:
