@@ -25,6 +25,12 @@ def test_numbers_and_speaker_lines_are_no_sentences(typed, layout):
     assert reference_for(typed(lines), WORDS) == SENTENCES
 
 
+@pytest.mark.parametrize("layout", ["Speaker {side}: {text}", "[00:00:0{n}] {text}"])
+def test_names_and_stamps_before_a_sentence_are_no_part_of_it(typed, layout):
+    lines = [layout.format(n=n, side=n % 2, text=text) for n, text in enumerate(SENTENCES)]
+    assert reference_for(typed(lines), WORDS) == SENTENCES
+
+
 def test_lines_that_look_like_labels_stay_if_they_were_said(typed):
     lines = ["When?", "At 10:30", "And the year?", "2019.", "And then?", "At 11:45"]
     said = "when at ten thirty and the year twenty nineteen and then at eleven forty five"
