@@ -105,6 +105,14 @@ def test_a_chinese_transcript_takes_the_words_that_were_heard(audio):
     ]
 
 
+def test_subtitles_serve_as_a_transcript(audio):
+    cues = "1\n00:00:00,000 --> 00:00:09,000\n<i>The ferry</i>\nleaves\n\n"
+    cues += "2\n00:00:09,000 --> 00:00:12,000\nat 6. Go!\n"
+    timed = resolve_words(audio, HEARD, transcript=beside(audio, "old.srt", cues))
+    assert timed.texts == ["The", "ferry", "leaves", "at", "6.", "Go!"]
+    assert timed.starts.tolist() == [start for _, start, _ in HEARD]
+
+
 def test_a_thai_transcript_keeps_its_spaces_and_is_not_cut_into_letters(audio):
     heard = [(text, number, number + 1) for number, text in enumerate(["เขา", "เดินทาง", "มาก", "ครับ"])]
     timed = resolve_words(audio, heard, transcript=beside(audio, "t", "เขาเดินทาง มากครับ"))
@@ -113,7 +121,12 @@ def test_a_thai_transcript_keeps_its_spaces_and_is_not_cut_into_letters(audio):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("Some other words entirely.", "right text"), ("go " * 99, "99 words")]
+    ("text", "cause"),
+    [
+        ("Some other words entirely.", "right text"),
+        ("go " * 99, "99 words"),
+        ("<html><p>Go", "not plain text"),
+    ],
 )
 def test_the_wrong_transcript_is_refused(text, cause, audio):
     with pytest.raises(InputError, match=cause):

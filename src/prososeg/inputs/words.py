@@ -33,6 +33,7 @@ from prososeg.transcript.text import HAN, split_sentences, word_count
 Tiers = str | Sequence[str] | None
 _HAN_OR_HIRAGANA = re.compile(f"[\u3041-\u3096{HAN}]")
 _STRAY_BYTE = re.compile("[\ud800-\udfff]")
+_MARKUP = re.compile(r"\s*(?:\{\\rtf|<!doctype |<html|<\?xml)", re.IGNORECASE)
 _ADVICE = (
     "it is timed by phrase, so ask the tool for words (Whisper: --word_timestamps True and JSON output; "
     'whisper.cpp: --output-json-full; Hugging Face: return_timestamps="word"; YouTube: automatic captions)'
@@ -99,8 +100,8 @@ def sentences_in(text: str, path: StrPath) -> list[str]:
     with naming(path):
         if textgrid.is_textgrid(text):
             sentences = textgrid.read_sentence_tier(text)
-        elif is_json(text) or captions.is_captions(text) or text.startswith("{\\rtf") or "\0" in text:
-            raise UnusableError("is not plain text; save the transcript as a UTF-8 .txt file")
+        elif is_json(text) or captions.is_captions(text) or _MARKUP.match(text) or "\0" in text:
+            raise UnusableError("is not plain text; save its words alone as a UTF-8 .txt file")
         else:
             sentences = split_sentences(text)
     if not sentences:
