@@ -104,3 +104,12 @@ def test_a_folders_word_files_state_their_languages(tmp_path):
     chosen = Source(tmp_path, ["zh"]).recordings
     assert [(recording.id, recording.language) for recording in chosen] == [("b", "zh"), ("c", "zh")]
     assert {language for language, _ in evaluate(Source(tmp_path), Segmenter(load_model()))} >= {"en", "zh"}
+    assert len(Source(tmp_path, ["auto"]).recordings) == 3
+
+
+def test_words_that_are_found_beside_the_audio_are_protected(tmp_path):
+    for name in ("talk.opus", "talk.json"):
+        shutil.copy(EXAMPLE / name, tmp_path)
+    (tmp_path / "manifest.csv").write_text("audio\ntalk.opus\n")
+    with pytest.raises(InputError, match="also an input"):
+        Source(tmp_path).protect(tmp_path / "talk.json")

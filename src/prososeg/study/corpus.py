@@ -57,6 +57,7 @@ def choose_recordings(
             dataclasses.replace(r, language=r.language or _stated_language(r, timings) or assumed)
             for r in recordings
         ]
+        languages = [] if is_told and not assumed else languages  # "auto"
     known = sorted({recording.language for recording in recordings if recording.language})
     for language in languages:
         if language not in known:

@@ -1,7 +1,8 @@
 """A manifest or a table, whichever the user names, as examples."""
 
+import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code, read_manif
 from prososeg.inputs.manifest import manifest_of
 from prososeg.models.stumps import Recipe
 from prososeg.study import tables
-from prososeg.study.corpus import CorpusReading, choose_recordings, require_references
+from prososeg.study.corpus import CorpusReading, choose_recordings, require_references, words_file
 from prososeg.study.examples import Examples, warn_of_other_splits
 from prososeg.study.measuring import corpus_table
 
@@ -71,7 +72,14 @@ class Source:
             *(file for file in named if isinstance(file, Path)),
         ]
         for output in filter(None, outputs):
-            refuse_overwrite(output, inputs)
+            refuse_overwrite(output, [*inputs, *self._words_named_like(output)])
+
+    def _words_named_like(self, output: Path) -> Iterator[Path | None]:
+        """The timing files that would be found beside those recordings whose names `output` starts with."""
+        for recording in [] if self.is_table or not output.exists() else self.recordings:
+            if recording.audio and output.name.startswith(recording.audio.stem):
+                with contextlib.suppress(InputError):  # reported when the recording is measured
+                    yield words_file(recording, self.reading.timings)
 
     def labelled(self, splits: Sequence[str | None] | None = None) -> list[Recording]:
         """The recordings of these splits (default: all), each of which must have a reference."""
