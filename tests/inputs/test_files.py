@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from prososeg.errors import InputError
 from prososeg.inputs import read_reference, read_turns, read_words
+from prososeg.inputs.captions import running_text
 from prososeg.outputs import render
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Interval, Segmentation, Word
@@ -261,3 +262,26 @@ def test_subrip_numbers_and_codes_are_no_words(tmp_path, between, line_end, code
     cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},500\n{code}{text}" for n, text in enumerate(texts, 1))
     (tmp_path / "a.srt").write_bytes(between.join(cues).replace("\n", line_end).encode())
     assert read_words(tmp_path / "a.srt").texts == texts
+
+
+def test_a_number_that_is_all_of_a_cue_is_a_word(saved):
+    cues = (f"00:0{n}.000 --> 00:0{n}.500\n{text}\n" for n, text in enumerate(["in", "1984", "too"]))
+    assert read_words(saved("WEBVTT\n\n" + "".join(cues))).texts == ["in", "1984", "too"]
+
+
+@pytest.mark.parametrize(
+    ("bodies", "text"),
+    [
+        (
+            [" A <b>cell</b> is", "small, a <b>cell</b>", "[Music]", "divides."],
+            "A cell is small, a cell divides.",
+        ),
+        (["we went", "we went\nto the", "to the\nshop"], "we went to the shop"),
+        (["<u>we</u> all go", "we <u>all</u> go", "we all <u>go</u>"], "we all go"),
+        (["No.", "No.", "Never."], "No. No. Never."),
+        (["Hi.\nANN: Go", "on.", "BOB: No."], "Hi.\nANN: Go on.\nBOB: No."),
+    ],
+)
+def test_subtitles_as_running_text(bodies, text):
+    cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},500\n{body}\n\n" for n, body in enumerate(bodies))
+    assert running_text("".join(cues)) == text

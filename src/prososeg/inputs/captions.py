@@ -3,14 +3,18 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import batched, chain, filterfalse, pairwise
 
 from prososeg.inputs.fields import Record, seconds
 from prososeg.inputs.reading import ToolWords
 from prososeg.transcript.pieces import RawWord, marks_word_starts
+from prososeg.transcript.text import join_words
 
 _TIME = r"(?:\d+:)?\d\d:\d\d[.,]\d+"
-_IDENTIFIER = r"(?:(?<=\n\n)(?!.*-->).+\n|^[ \t]*\d+[ \t]*\n)?"
-_CUE = re.compile(rf"{_IDENTIFIER}^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME}).*", re.MULTILINE)
+# A cue's times, with the identifier that may stand above them.
+_CUE = re.compile(rf"(?:(?<=\n\n)(?!.*-->).+\n)?^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME}).*", re.MULTILINE)
+# A cue's number needs no empty line above it, unless it could be the text of the cue before.
+_CUE_NUMBER = re.compile(rf"^(?!.*-->)(.*\n)[ \t]*\d+[ \t]*(?=\n[ \t]*{_TIME}[ \t]*-->)", re.MULTILINE)
 _LINE_END = re.compile(r"\r+\n|\r")
 _WORD_TIME = re.compile(rf"<({_TIME})>")
 _TAG = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")  # SubRip files also have SubStation's codes, such as {\an8}
@@ -24,6 +28,7 @@ _NOTE = re.compile(r"\n\n(?:NOTE|STYLE)\b.*", re.DOTALL)
 _SOUND = re.compile(r"\[[^\[\]_]*\]|[♪♫\s]+")  # "[ __ ]" is a word that YouTube would not print
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _NEW_SPEAKER = ">>"
+_NAMED = re.compile(r"[^\W\da-z][^\s:：]*(?: [^\s:：]+){0,2}(?:: |：)")  # "ANN: Hello"
 _ROLLING = 0.05  # seconds; a cue this short only moves a line up
 
 
@@ -44,9 +49,7 @@ def read_json3(document: Record) -> ToolWords:
 
 def read_captions(text: str) -> ToolWords:
     """Times inside cues, highlighted words, or else each cue as one item."""
-    text = _WHISPERX_VOICE.sub(r"<v \1>", _LINE_END.sub("\n", text))
-    header, *parts = _CUE.split(text)
-    cues = [(start, end, _NOTE.sub("", body)) for start, end, body in zip(*[iter(parts)] * 3, strict=True)]
+    header, cues = _header_and_cues(text)
     if _WORD_TIME.search(text):
         words, pieces = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text)))), False
     else:
@@ -59,6 +62,33 @@ def read_captions(text: str) -> ToolWords:
         pieces = marks_word_starts(words)
     language = _LANGUAGE.search(header)
     return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
+
+
+def running_text(text: str) -> str:
+    """What the cues say, once, with a new line only where a speaker's name may start one."""
+    bodies = (
+        body.replace("&gt;&gt;", "").replace(_NEW_SPEAKER, "") for *_, body in _header_and_cues(text)[1]
+    )
+    cues = [lines for body in bodies if (lines := list(filter(None, map(_shown, body.split("\n")))))]
+    repeats = [
+        max(count for count in range(len(lines) + 1) if not count or lines[:count] == before[-count:])
+        for before, lines in pairwise([[], *cues])
+    ]
+    if sum(map(bool, repeats)) > len(cues) / 2:  # lines roll up, or stay while a highlight moves
+        cues = [lines[count:] for lines, count in zip(cues, repeats, strict=True)]
+    passages: list[list[str]] = [[]]
+    for line in filterfalse(_SOUND.fullmatch, chain.from_iterable(cues)):
+        if _NAMED.match(line):
+            passages.append([])
+        passages[-1].append(line)
+    return "\n".join(map(join_words, passages))
+
+
+def _header_and_cues(text: str) -> tuple[str, list[tuple[str, str, str]]]:
+    """Each cue is its start, its end and its body."""
+    text = _CUE_NUMBER.sub(r"\1", _WHISPERX_VOICE.sub(r"<v \1>", _LINE_END.sub("\n", text)))
+    header, *parts = _CUE.split(text)
+    return header, [(start, end, _NOTE.sub("", body)) for start, end, body in batched(parts, 3, strict=True)]
 
 
 def _highlighted(body: str, highlight: re.Pattern[str]) -> list[str]:

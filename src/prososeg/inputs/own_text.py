@@ -6,7 +6,7 @@ from itertools import groupby
 
 from prososeg.errors import InputError, warn_about
 from prososeg.files import StrPath
-from prososeg.inputs.captions import is_captions, read_captions
+from prososeg.inputs.captions import is_captions, running_text
 from prososeg.inputs.reading import read_text
 from prososeg.inputs.textgrid import is_textgrid
 from prososeg.inputs.whisper import spaced_as
@@ -14,7 +14,6 @@ from prososeg.inputs.words import sentences_in
 from prososeg.transcript import Transcript, Word
 from prososeg.transcript.align import flatten, shared_share
 from prososeg.transcript.labels import passages_of
-from prososeg.transcript.pieces import join_pieces
 from prososeg.transcript.repair import refuse_too_many, repair
 from prososeg.transcript.text import ends_in_mark, join_words, split_sentences, split_words
 from prososeg.transcript.timing import regrouped, time_words
@@ -27,9 +26,7 @@ _PASSAGE = 8  # words in a row; a recogniser often misses fewer
 def read_own_text(path: StrPath) -> str:
     """Plain text with its lines as they are, the sentences of a TextGrid, or subtitles as running text."""
     text = read_text(path)
-    if is_captions(text):
-        cues = read_captions(text)
-        text = join_words(cue.text for cue in join_pieces(cues.words, pieces=cues.pieces))
+    text = running_text(text) if is_captions(text) else text
     sentences = sentences_in(text, path)
     return "\n".join(sentences) if is_textgrid(text) else text
 
