@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from scripted import EXAMPLE
 
@@ -29,6 +31,11 @@ def test_numbers_and_speaker_lines_are_no_sentences(typed, layout):
 def test_names_and_stamps_before_a_sentence_are_no_part_of_it(typed, layout):
     lines = [layout.format(n=n, side=n % 2, text=text) for n, text in enumerate(SENTENCES)]
     assert reference_for(typed(lines), WORDS) == SENTENCES
+
+
+def test_stamps_between_the_lines_of_captions_end_no_sentence(typed):
+    lines = textwrap.wrap(" ".join(SENTENCES), 40)
+    assert reference_for(typed(f"0:{n:02}\n{line}" for n, line in enumerate(lines)), WORDS) == SENTENCES
 
 
 def test_lines_that_look_like_labels_stay_if_they_were_said(typed):

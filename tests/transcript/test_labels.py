@@ -51,6 +51,22 @@ def test_time_stamps_alone_name_nobody(stamp):
     assert [(speaker, text.split()) for speaker, text in passages] == [(None, " ".join(lines).split())]
 
 
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("[00:01] Step one: mix.\n[00:04] Step two: bake.", "Step one: mix.\nStep two: bake."),
+        ("[00:01] We left.\nThen we came [00:08] home.", "We left.\nThen we came home."),
+    ],
+)
+def test_a_stamp_goes_from_beside_speech_that_looks_like_a_name(text, kept):
+    assert passages_of(text, kept.split()) == [(None, kept)]
+
+
+def test_a_time_of_day_is_no_stamp():
+    text = "9:00 a.m. we open.\n5:00 p.m. we close."
+    assert passages_of(text, ["9am", "we", "open", "5pm", "we", "close"]) == [(None, text)]
+
+
 def test_times_that_start_lines_stay_if_they_were_said():
     text = "We meet at\n10:30 or at\n11:00 in the hall."
     said = "we meet at ten thirty or at eleven in the hall"

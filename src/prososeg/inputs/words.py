@@ -26,6 +26,7 @@ from prososeg.inputs.reading import (
 from prososeg.inputs.results import read_result
 from prososeg.inputs.tables import read_table
 from prososeg.transcript import Interval, Transcript
+from prososeg.transcript.labels import passages_of
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.repair import repair
 from prososeg.transcript.text import HAN, split_sentences, word_count
@@ -90,12 +91,15 @@ def read_turns(path: StrPath, *, audio_name: str | None = None) -> tuple[Interva
         return nist.parse_turns(read_text(path), audio_name)
 
 
-def read_reference(path: StrPath) -> list[str]:
-    """Read sentences from punctuated text, a sentence a line, or a TextGrid's "sentences" tier."""
-    return sentences_in(read_text(path), path)
+def read_reference(path: StrPath, heard: Sequence[str] = ()) -> list[str]:
+    """Read sentences from punctuated text, a sentence a line, or a TextGrid's "sentences" tier.
+
+    Given the words that were `heard`, speakers' names and time stamps that nobody said are left out.
+    """
+    return sentences_in(read_text(path), path, heard)
 
 
-def sentences_in(text: str, path: StrPath) -> list[str]:
+def sentences_in(text: str, path: StrPath, heard: Sequence[str] = ()) -> list[str]:
     """As `read_reference`, for the text that was read from `path`."""
     with naming(path):
         if textgrid.is_textgrid(text):
@@ -103,7 +107,8 @@ def sentences_in(text: str, path: StrPath) -> list[str]:
         elif is_json(text) or captions.is_captions(text) or _MARKUP.match(text) or "\0" in text:
             raise UnusableError("is not plain text; save its words alone as a UTF-8 .txt file")
         else:
-            sentences = split_sentences(text)
+            said = "".join(passage.text for passage in passages_of(text, heard)) if heard else text
+            sentences = split_sentences(said)
     if not sentences:
         raise InputError(path, "has no text")
     return sentences

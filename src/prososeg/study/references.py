@@ -12,7 +12,6 @@ from prososeg.errors import InputError, warn_about
 from prososeg.inputs import read_reference
 from prososeg.transcript import Transcript
 from prososeg.transcript.align import align, flatten, reference_boundaries, shared_share
-from prososeg.transcript.labels import passages_of
 from prososeg.transcript.text import has_doubtful_dot, split_sentences
 
 Labels = NDArray[np.bool_]
@@ -30,9 +29,7 @@ def reference_for(reference: Path | None, transcript: Transcript) -> list[str]:
     """The reference sentences, checked to be of the same speech as the timed words."""
     if reference is None:
         raise InputError(transcript.source, "has no reference sentences")
-    passages = passages_of("\n".join(read_reference(reference)), transcript.texts)
-    lines = [line.strip() for passage in passages for line in passage.text.split("\n")]
-    sentences = _without_labels(list(filter(None, lines)), transcript)
+    sentences = _without_labels(read_reference(reference, transcript.texts), transcript)
     if shared_share(sentences, transcript.texts) < _LEAST_SHARED:
         raise InputError(
             reference, f"has almost no words in common with {transcript.source}; is it another recording's?"

@@ -16,17 +16,15 @@ _STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"
 _PART = r"[^\s:：,;?!*\[\]()]{1,20}"
 _NAME = rf"\[?(?P<name>(?=[^\W\d_]){_PART}(?:,?[ ]{_PART}){{0,3}}?)\]?(?:[ ]\([^\d()\n]{{1,30}}\))?\**"
 _NOT_AFTER_STOP = r"(?:(?<![.…。])|(?<=\b[A-Z]\.)|(?<=\b[JS]r\.))"
-_LEADING_STAMP = re.compile(rf"^{_GAP}*{_STAMP}(?::?{_GAP}*$|{_GAP}+)", re.MULTILINE)
 _TIMECODE = r"(?:[:;]\d\d){3}"  # with frames; a video editor puts the speaker's name alone below it
-_LABEL = re.compile(
-    rf"""^(?P<below>(?<={_TIMECODE}\n))? {_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]*{_GAP}? {_NAME}
-           (?: {_NOT_AFTER_STOP} {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
-             | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})?
-             | (?(below) {_NOT_AFTER_STOP} (?=\n\S) | (?!)) )
-       | {_LEADING_STAMP.pattern}
-       | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]""",
-    re.MULTILINE | re.VERBOSE,
-)
+_NAMED = rf"""^(?P<below>(?<={_TIMECODE}\n))? {_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]*{_GAP}? {_NAME}
+    (?: {_NOT_AFTER_STOP} {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
+      | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})?
+      | (?(below) {_NOT_AFTER_STOP} (?=\n\S) | (?!)) )"""
+_UNNAMED = rf"""^{_GAP}* {_STAMP} (?: :?{_GAP}*$\n? | {_GAP}++(?![AaPp]\.?[Mm]\b) )
+    | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]"""
+_LABEL = re.compile(f"{_NAMED} | {_UNNAMED}", re.MULTILINE | re.VERBOSE)
+_STAMP_ALONE = re.compile(f"(?!){_NAMED} | {_UNNAMED}", _LABEL.flags)  # has the same groups, never filled
 _NEVER_SAID = re.compile(rf"\[|-->|{_TIMECODE}")
 _FILLERS = {"um", "uh", "er", "erm", "mm", "hmm"}
 
@@ -49,9 +47,9 @@ def passages_of(text: str, heard: Sequence[str]) -> list[Passage]:
     first, *parts = _around(text, labels)
     turns: list[tuple[str | None, list[str]]] = [(None, [first])]
     for label, before, part in zip(labels, [first, *parts], parts, strict=False):
-        if name := label.groupdict().get("name"):
-            turns.append((name, []))
-        elif before and part[:1].isalnum() and space_between(before, part):
+        if label["name"]:
+            turns.append((label["name"], []))
+        elif before and before[-1] != "\n" and part[:1].isalnum() and space_between(before, part):
             turns[-1][1].append(" ")
         turns[-1][1].append(part)
     return [Passage(speaker, "".join(own)) for speaker, own in turns]
@@ -59,12 +57,12 @@ def passages_of(text: str, heard: Sequence[str]) -> list[Passage]:
 
 def _labels_in(text: str, heard: Sequence[str]) -> list[Label]:
     found = list(_LABEL.finditer(text))
-    labels = _unspoken(found, _around(text, found), heard) if len(found) > 1 else []
-    if any(_LEADING_STAMP.match(label[0]) for label in labels):
-        # A stamp goes even where the name after it turns out to be speech, as in "[00:05] He said: go".
-        spoken = (label for label in set(found) - set(labels) if label["name"])
-        labels += filter(None, (_LEADING_STAMP.match(text, label.start()) for label in spoken))
-    return sorted(labels, key=re.Match.start)
+    labels = _unspoken(found, text, heard)
+    # A stamp still counts where the name beside it turns out to be speech, as in "[00:05] He said: go".
+    spoken = {label for label in found if label["name"]} - set(labels)
+    if stamps := {stamp for label in spoken for stamp in _STAMP_ALONE.finditer(text, *label.span())}:
+        return _unspoken(sorted(set(found) - spoken | stamps, key=re.Match.start), text, heard)
+    return labels
 
 
 def _around(text: str, labels: list[Label]) -> list[str]:
@@ -72,7 +70,10 @@ def _around(text: str, labels: list[Label]) -> list[str]:
     return [text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
 
 
-def _unspoken(labels: list[Label], parts: list[str], heard: Sequence[str]) -> list[Label]:
+def _unspoken(labels: list[Label], text: str, heard: Sequence[str]) -> list[Label]:
+    if len(labels) < 2:
+        return []
+    parts = _around(text, labels)
     (tokens, ends), sounds = flatten(parts), flatten(heard)[0]
     spare = dict(zip(labels, _spare_tokens(tokens, ends[:-1], sounds), strict=True))
     written = Counter(label["name"] for label in labels)
