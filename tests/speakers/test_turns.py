@@ -67,6 +67,7 @@ def test_an_overlap_of_rounding_size_does_not_make_flicker_a_turn():
         ("It rained. So Ann, wait", "AAABB", "AAABB"),
         ("It rained. So, we left", "AAABB", "AAABB"),
         ("It rained all day.", "AABB", "AABB"),
+        ("下雨 了。 我们 回家 吧", "AAABB", "AABBB"),
     ],
 )
 def test_a_change_in_mid_flow_moves_to_a_written_end_nearby(text, given, expected):

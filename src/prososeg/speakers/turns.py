@@ -134,7 +134,7 @@ def _at_written_ends(words: Sequence[Word], speakers: list[str]) -> list[str]:
         if after.confidence is None:  # a person's labels, not a recogniser's
             continue
         is_flowing = -ROUNDING < after.start - before.end < _TURN_PAUSE
-        if not is_flowing or ends_in_mark(before.text) or not after.text[0].islower():
+        if not is_flowing or ends_in_mark(before.text) or after.text[0].isupper():
             continue
         for start in (first - 1, first + 1, first - 2, first + 2):
             low, high = sorted((start, first))
