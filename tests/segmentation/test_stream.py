@@ -21,6 +21,8 @@ from prososeg.models.forest import Forest, Tree
 from prososeg.odds import log_odds
 from prososeg.segmentation.arrivals import Arrivals
 from prososeg.segmentation.recent_audio import KEPT_SECONDS, RecentAudio
+from prososeg.segmentation.stream import recent_speech
+from prososeg.transcript import Word
 from prososeg.transcript.text import join_words, text_of
 
 RATE = 16000
@@ -340,3 +342,8 @@ def test_an_infinite_time_ends_live_input_with_a_message_and_the_words_so_far():
     assert (run.returncode, run.stdout) == (1, "hello\n")
     assert "Traceback" not in run.stderr
     assert "'there'" in run.stderr
+
+
+def test_spikes_make_no_pauses():
+    spikes = [Word("word", 0.3 * index, 0.3 * index + 0.02) for index in range(10)]
+    assert not recent_speech(spikes, 1, None, 0).transcript.gaps[:-1].any()

@@ -128,3 +128,16 @@ def test_a_full_width_decimal_is_one_word():
 def test_what_is_spelled_out_amid_chinese_is_joined(items, words):
     raw = [RawWord(text, index, index + 1) for index, text in enumerate(items.split())]
     assert [word.text for word in repair(raw, "words")] == words.split()
+
+
+@pytest.mark.parametrize("length", [0, 0.02, 0.08])
+def test_spikes_count_as_start_times(length):
+    starts = [0.1, 0.4, 0.6, 0.9, 2.5, 2.8, 3.0, 3.3]
+    with pytest.warns(ProsoSegWarning, match="8 timed only by their onset"):
+        words = repair([RawWord("word", start, start + length) for start in starts], "words")
+    assert [word[:3] for word in words] == repaired(*(("word", start) for start in starts))
+
+
+def test_quick_words_that_follow_each_other_are_no_spikes():
+    rows = [("a", index / 10, index / 10 + 0.08) for index in range(10)]
+    assert repaired(*rows) == rows

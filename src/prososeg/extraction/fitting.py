@@ -11,14 +11,13 @@ from prososeg.audio.silence import Silences
 from prososeg.errors import InputError, warn_about
 from prososeg.extraction.evidence.context import REACH, local_sum
 from prososeg.transcript import Interval, Seconds, Transcript, Word
-from prososeg.transcript.repair import OVERRUN, ROUNDING, fitted_into, has_guessed_length
+from prososeg.transcript.repair import ONSET, OVERRUN, ROUNDING, fitted_into, has_guessed_length
 
 _PAUSE = 20  # frames
 _CHANCE_LAGS = np.array([-4, -3, -2, -1.3, 1.3, 2, 3, 4])
 _LAGS = np.arange(-600, 601) / 20
 _LEAST_LAG = 0.25  # the pauses are found without help this far off
 _WORDS_TRIED = 1500
-_SHORTEST_WORD = 0.085  # a shorter one may only mark an onset, which can lie in the pause before it
 
 
 def fit_to_audio(
@@ -74,7 +73,8 @@ def _in_pauses(
     latest = np.searchsorted(silences.firsts[is_pause] * FRAME_STEP, starts + lags[:, None], "right")
     until = np.append(-np.inf, silences.stops[is_pause] * FRAME_STEP)[latest]
     is_guess = np.fromiter(map(has_guessed_length, transcript.words[words]), np.bool_)
-    return (ends + lags[:, None] <= until) & (ends - starts > _SHORTEST_WORD) & ~is_guess
+    is_whole = ends - starts > ONSET  # an onset can lie in the pause before its word
+    return (ends + lags[:, None] <= until) & is_whole & ~is_guess
 
 
 def _clear_lag(transcript: Transcript, silences: Silences, duration: Seconds) -> Seconds:

@@ -26,7 +26,7 @@ from prososeg.segmentation.segmenter import check_threshold
 from prososeg.segmentation.sentences import require_positive, sentence_of
 from prososeg.speakers import assign_speakers
 from prososeg.transcript import Seconds, Sentence, Transcript, Word
-from prososeg.transcript.repair import OVERRUN
+from prososeg.transcript.repair import OVERRUN, are_onsets, with_guessed_ends
 
 DEFAULT_WAIT = 2.0
 SURE = 0.9
@@ -191,6 +191,7 @@ def recent_speech(words: Sequence[Word], fresh: int, contours: Contours | None, 
     if contours and words[-fresh].start >= first_frame * FRAME_STEP:
         earliest = max(earliest, first_frame * FRAME_STEP)
     words = [word for word in words[-fresh - REMEMBERED_WORDS :] if word.start >= earliest]
+    words = with_guessed_ends(words) if are_onsets(words) else words
     first = max(int((words[0].start - 1) / FRAME_STEP) // 2 * 2, first_frame)
     stop = int((words[-1].end + _LONGEST_AFTER) / FRAME_STEP)
     heard_until = first_frame * FRAME_STEP + (contours.duration if contours else 0.0)

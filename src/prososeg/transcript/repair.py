@@ -3,6 +3,7 @@
 import bisect
 import functools
 import math
+import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -19,6 +20,8 @@ TOO_MANY_WORDS = f"has more than {MAX_WORDS:,} words, the limit; split the recor
 _SHORTEST: Seconds = 0.001  # gives an instant a length without changing any pause
 ROUNDING: Seconds = 0.05  # tools' own times overlap by this much
 OVERRUN: Seconds = 2.0  # how far tools overshoot the end of the audio
+ONSET: Seconds = 0.085  # a shorter word may only mark where it starts
+_TELLING_WORDS = 8
 _FASTEST = 3  # times the pace of `likely_length`
 JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its text runs on
 
@@ -37,6 +40,8 @@ def repair(
     joined = [_checked(word, source) for word in join_pieces(items, pieces=pieces)]
     words = _without_repeats(_timed(joined, source, repairs), repairs)
     words = _separated(_ordered(words, repairs), repairs)
+    if are_onsets(words):
+        words, repairs["timed only by their onset"] = with_guessed_ends(words), len(words)
     if warn and repairs.total():
         summary = ", ".join(f"{count} {fault}" for fault, count in repairs.items() if count)
         warn_about(source, f"repaired words: {summary}")
@@ -61,6 +66,25 @@ def has_guessed_ends(transcript: Transcript) -> bool:
         word for word, gap in zip(transcript.words, transcript.gaps.tolist(), strict=True) if gap > 0
     ]
     return sum(map(has_guessed_length, before_gaps)) > len(before_gaps) / 2
+
+
+def are_onsets(words: Sequence[Word]) -> bool:
+    """Whether the times only mark where words start, as a CTC model's spikes do."""
+    if len(words) < _TELLING_WORDS:
+        return False
+    length = statistics.median(word.end - word.start for word in words)
+    return (
+        length <= ONSET and statistics.median(b.start - a.start for a, b in pairwise(words)) > length + ONSET
+    )
+
+
+def with_guessed_ends(words: Sequence[Word]) -> list[Word]:
+    """Let each word last its `likely_length`, or until the next one starts."""
+    limits = [*(word.start for word in words[1:]), math.inf]
+    return [
+        word._replace(end=max(word.end, min(word.start + likely_length(word.text), limit)))
+        for word, limit in zip(words, limits, strict=True)
+    ]
 
 
 def fitted_into(transcript: Transcript, duration: Seconds) -> Transcript:
