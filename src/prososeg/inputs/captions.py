@@ -3,11 +3,11 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import batched, chain, filterfalse, pairwise
+from itertools import batched, chain, pairwise
 
 from prososeg.inputs.fields import Record, seconds
 from prososeg.inputs.reading import ToolWords
-from prososeg.transcript.pieces import RawWord, marks_word_starts
+from prososeg.transcript.pieces import RawWord, join_pieces, marks_word_starts
 from prososeg.transcript.text import join_words
 
 _TIME = r"(?:\d+:)?\d\d:\d\d[.,]\d+"
@@ -28,7 +28,7 @@ _NOTE = re.compile(r"\n\n(?:NOTE|STYLE)\b.*", re.DOTALL)
 _SOUND = re.compile(r"\[[^\[\]_]*\]|[♪♫\s]+")  # "[ __ ]" is a word that YouTube would not print
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _NEW_SPEAKER = ">>"
-_NAMED = re.compile(r"[^\W\da-z][^\s:：]*(?: [^\s:：]+){0,2}(?:: |：)")  # "ANN: Hello"
+_NAMED = re.compile(r"(?:- ?)?[^\W\da-z][^\s:：]*(?: [^\s:：]+){0,2}(?:: |:$|：)")  # "ANN: Hello"
 _ROLLING = 0.05  # seconds; a cue this short only moves a line up
 
 
@@ -66,22 +66,31 @@ def read_captions(text: str) -> ToolWords:
 
 def running_text(text: str) -> str:
     """What the cues say, once, with a new line only where a speaker's name may start one."""
-    bodies = (
-        body.replace("&gt;&gt;", "").replace(_NEW_SPEAKER, "") for *_, body in _header_and_cues(text)[1]
-    )
-    cues = [lines for body in bodies if (lines := list(filter(None, map(_shown, body.split("\n")))))]
+    bodies = [body for *_, body in _header_and_cues(text)[1]]
+    shown, timed = list(map(_shown, bodies)), read_captions(text)
+    stays_highlighted = _highlight_of(bodies) and any(a == b for a, b in pairwise(shown))
+    if _WORD_TIME.search(text) or stays_highlighted or (timed.pieces and " " not in "".join(shown)):
+        return join_words(word.text for word in join_pieces(timed.words, pieces=timed.pieces))
+    cues = [
+        _spoken_lines(body) for body, whole in zip(bodies, shown, strict=True) if not _SOUND.fullmatch(whole)
+    ]
     repeats = [
         max(count for count in range(len(lines) + 1) if not count or lines[:count] == before[-count:])
         for before, lines in pairwise([[], *cues])
     ]
-    if sum(map(bool, repeats)) > len(cues) / 2:  # lines roll up, or stay while a highlight moves
+    if sum(map(bool, repeats)) > len(cues) / 2:  # the lines roll up
         cues = [lines[count:] for lines, count in zip(cues, repeats, strict=True)]
     passages: list[list[str]] = [[]]
-    for line in filterfalse(_SOUND.fullmatch, chain.from_iterable(cues)):
+    for line in chain.from_iterable(cues):
         if _NAMED.match(line):
             passages.append([])
         passages[-1].append(line)
     return "\n".join(map(join_words, passages))
+
+
+def _spoken_lines(body: str) -> list[str]:
+    lines = (_shown(line).replace(_NEW_SPEAKER, "").strip() for line in body.split("\n"))
+    return [line for line in lines if line and not _SOUND.fullmatch(line)]
 
 
 def _header_and_cues(text: str) -> tuple[str, list[tuple[str, str, str]]]:
