@@ -55,6 +55,7 @@ def test_time_stamps_alone_name_nobody(stamp):
     ("text", "kept"),
     [
         ("[00:01] Step one: mix.\n[00:04] Step two: bake.", "Step one: mix.\nStep two: bake."),
+        ("1:01 We left.\n1:05 Am I late?", "We left.\nAm I late?"),
         ("[00:01] We left.\nThen we came [00:08] home.", "We left.\nThen we came home."),
     ],
 )

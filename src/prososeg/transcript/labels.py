@@ -21,7 +21,8 @@ _NAMED = rf"""^(?P<below>(?<={_TIMECODE}\n))? {_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]
     (?: {_NOT_AFTER_STOP} {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
       | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})?
       | (?(below) {_NOT_AFTER_STOP} (?=\n\S) | (?!)) )"""
-_UNNAMED = rf"""^{_GAP}* {_STAMP} (?: :?{_GAP}*$\n? | {_GAP}++(?![AaPp]\.?[Mm]\b) )
+_TIME_OF_DAY = rf"(?:0?[1-9]|1[0-2]):\d\d{_GAP}(?:[ap]\.?m|[AP]\.?M)\b"
+_UNNAMED = rf"""^{_GAP}* (?!{_TIME_OF_DAY}) {_STAMP} (?: :?{_GAP}*$\n? | {_GAP}+ )
     | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]"""
 _LABEL = re.compile(f"{_NAMED} | {_UNNAMED}", re.MULTILINE | re.VERBOSE)
 _STAMP_ALONE = re.compile(f"(?!){_NAMED} | {_UNNAMED}", _LABEL.flags)  # has the same groups, never filled
