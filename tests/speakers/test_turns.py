@@ -67,6 +67,7 @@ def test_an_overlap_of_rounding_size_does_not_make_flicker_a_turn():
         ("It rained. So Ann, wait", "AAABB", "AAABB"),
         ("It rained. So, we left", "AAABB", "AAABB"),
         ("It rained all day.", "AABB", "AABB"),
+        ("Ya llueve. Yo ¿Qué dices?", "AAABB", "AAABB"),
         ("下雨 了。 我们 回家 吧", "AAABB", "AABBB"),
     ],
 )
