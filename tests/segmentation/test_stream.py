@@ -347,3 +347,15 @@ def test_an_infinite_time_ends_live_input_with_a_message_and_the_words_so_far():
 def test_spikes_make_no_pauses():
     spikes = [Word("word", 0.3 * index, 0.3 * index + 0.02) for index in range(10)]
     assert not recent_speech(spikes, 1, None, 0).transcript.gaps[:-1].any()
+
+
+def test_spikes_give_the_same_sentences_in_pushes_of_any_size():
+    def sentences(size):
+        stream, spikes = Stream(), [word | {"end": word["start"] + 0.02} for word in WORDS]
+        pushes = (spikes[first : first + size] for first in range(0, len(spikes), size))
+        return [
+            (s.text, s.end)
+            for s in [*(s for words in pushes for s in stream.push(words=words)), *stream.flush()]
+        ]
+
+    assert sentences(1) == sentences(10)

@@ -100,12 +100,11 @@ class Arrivals:
 
     def _repaired(self, raw: list[RawWord]) -> list[Word]:
         """The last word, perhaps grown, and then the new ones. Nothing goes before what came earlier."""
-        pieces = self._messages.in_pieces
-        if self._last is None:
-            return list(repair(raw, SOURCE, pieces=pieces, warn=False))
-        floor = self._last.start + 0.001
-        later = [
-            item._replace(start=floor) if item.start is not None and item.start < floor else item
-            for item in raw
-        ]
-        return list(repair([RawWord.of(self._last), *later], SOURCE, pieces=pieces, warn=False))
+        if self._last is not None:
+            floor = self._last.start + 0.001
+            later = [
+                item._replace(start=floor) if item.start is not None and item.start < floor else item
+                for item in raw
+            ]
+            raw = [RawWord.of(self._last), *later]
+        return list(repair(raw, SOURCE, pieces=self._messages.in_pieces, warn=False, is_whole=False))

@@ -27,12 +27,17 @@ JITTER: Seconds = 2.0  # how far a recogniser's clock may step back while its te
 
 
 def repair(
-    raw_words: Iterable[RawWord | Word], source: str, *, pieces: bool | None = None, warn: bool = True
+    raw_words: Iterable[RawWord | Word],
+    source: str,
+    *,
+    pieces: bool | None = None,
+    warn: bool = True,
+    is_whole: bool = True,
 ) -> tuple[Word, ...]:
     """Return whole words in spoken order, each with a length and clear of its speaker's next word.
 
     No word is lost and pauses stay as they were. One warning sums up the repairs that took a guess.
-    `pieces` is as in `join_pieces`.
+    `pieces` is as in `join_pieces`. Spikes are looked for only if the recording `is_whole`.
     """
     items = list(raw_words)
     refuse_too_many(len(items), source)
@@ -40,7 +45,7 @@ def repair(
     joined = [_checked(word, source) for word in join_pieces(items, pieces=pieces)]
     words = _without_repeats(_timed(joined, source, repairs), repairs)
     words = _separated(_ordered(words, repairs), repairs)
-    if are_onsets(words):
+    if is_whole and are_onsets(words):
         words, repairs["timed only by their onset"] = with_guessed_ends(words), len(words)
     if warn and repairs.total():
         summary = ", ".join(f"{count} {fault}" for fault, count in repairs.items() if count)
