@@ -22,8 +22,8 @@ _REACH = 20
 """A word is taken for English where that share of this many to each side are common English ones."""
 _CONTEXT = 12
 """Words that a reader sees beyond each end of its stretches."""
-_SURE_END, _TURN_CONTEXT = 3.0, 7
-"""A turn's end with lower log-odds is read again, with this many words to each side."""
+_SURE_END = 3.0  # log-odds
+_LEAST_HIDDEN = 0.16  # seconds
 
 
 class WordModel:
@@ -56,27 +56,26 @@ class WordModel:
             return (self._english if english[-1] else self._multilingual).marks(words, cues, fresh)
         marks = np.empty((len(words), len(Mark)), np.float32)
         for reader, own in self._shares(english):
-            seen = local_sum(own.astype(float), _CONTEXT, _CONTEXT) > 0
+            seen = _near(own, _CONTEXT)
             marks[own] = reader.marks(list(compress(words, seen)), cues[seen])[own[seen]]
         return marks
 
     def heard_marks(
         self, words: Sequence[str], pauses: Values, turn_ends: NDArray[np.bool_], fresh: int | None = None
     ) -> NDArray[np.float32]:
-        """The marks, given each word's pause. A change of speaker counts only where it speaks for an end.
+        """The marks, given each word's pause and each change of speaker.
 
-        Its cue hides the pause, and the readers have learnt to believe it only in conversation.
+        A change's cue hides its pause, and the readers believe it only in conversation. So a doubtful end
+        of a turn is read again without it. If the end is then likelier, that reading counts around it.
         """
-        marks = self.marks(words, pause_cues(pauses, np.zeros_like(turn_ends)), fresh)
-        doubted = turn_ends & (end_odds(marks) < _SURE_END)
-        if doubted.any():
-            seen = local_sum(doubted.astype(float), _TURN_CONTEXT, _TURN_CONTEXT) > 0
-            again = self.marks(list(compress(words, seen)), pause_cues(pauses, turn_ends)[seen])[
-                doubted[seen]
-            ]
-            is_raised = end_odds(again) > end_odds(marks[doubted])
-            marks[np.flatnonzero(doubted)[is_raised]] = again[is_raised]
-        return marks
+        marks = self.marks(words, pause_cues(pauses, turn_ends), fresh)
+        doubted = turn_ends & (pauses > _LEAST_HIDDEN) & (end_odds(marks) < _SURE_END)
+        if not doubted.any():
+            return marks
+        seen, again = _near(doubted, _CONTEXT), marks.copy()
+        again[seen] = self.marks(list(compress(words, seen)), pause_cues(pauses, np.zeros_like(seen))[seen])
+        raised = doubted & (end_odds(again) > end_odds(marks))
+        return np.where((raised | (_near(raised, _CONTEXT // 2) & ~turn_ends))[:, None], again, marks)
 
     def deaf_marks(self, words: Sequence[str]) -> NDArray[np.float32]:
         """The marks from the words alone, with no pauses or turns."""
@@ -104,3 +103,7 @@ class WordModel:
             return 0.0
         own, other = self._english.vocabulary.how_often_seen, self._multilingual.vocabulary.how_often_seen
         return all(own(stem) >= max(_COMMON, other(stem) + 1) for stem in stems) - _ENGLISH_SHARE
+
+
+def _near(chosen: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
+    return local_sum(chosen.astype(float), reach, reach) > 0
