@@ -587,3 +587,10 @@ def test_numpy_records_are_read_by_their_names():
 def test_long_numeric_speakers_stay_apart():
     words = [item | {"speaker": 1234567.0 + number} for number, item in enumerate(items())]
     assert [word.speaker for word in read_words(words).words] == ["1234567", "1234568"]
+
+
+def test_a_frame_of_several_recordings_is_matched_to_the_audio():
+    frame = pl.DataFrame({"File": ["a", "b"], "word": ["one", "two"], "start": [0, 0], "end": [1, 1]})
+    assert read_words(frame, audio_name="b.wav").texts == ["two"]
+    with pytest.raises(InputError, match="holds 2 recordings"):
+        read_words(frame)

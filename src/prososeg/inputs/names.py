@@ -8,6 +8,7 @@ from pathlib import PurePath, PureWindowsPath
 from prososeg.inputs.reading import UnusableError
 from prososeg.transcript.pieces import RawWord
 
+RECORDING_COLUMNS = ("recording", "file", "filename", "audio")
 SIDE = re.compile(r"[-_]([AB])$")  # Kaldi names a call's sides sw02001-A and sw02001-B
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from prososeg.inputs import captions, services, textgrid, toolkits, whisper
 from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
-from prososeg.inputs.names import of_recording
+from prososeg.inputs.names import RECORDING_COLUMNS, of_recording
 from prososeg.inputs.reading import ToolWords, UnusableError
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts, without_silences
 from prososeg.transcript.text import split_words
@@ -181,7 +181,7 @@ def _read_list(values: list[Any], audio_name: str | None) -> ToolWords | None:
         plain(parse_json(v)) if isinstance(v, str) and is_json(v) else v for v in values
     ]  # Vosk's strings
     if not values or _is_items(values) or isinstance(values[0], str):
-        return _read_items(values)
+        return _read_items(_of_named_recording(values, audio_name))
     records = [value for value in values if isinstance(value, dict)]
     if len(records) == len(values) and all("start" in r and "text" in r for r in records):
         return whisper.read_segments(records)
@@ -193,6 +193,14 @@ def _read_list(values: list[Any], audio_name: str | None) -> ToolWords | None:
     readings = [reading for value in values if (reading := _read(value, audio_name))]
     language = next((r.language for r in readings if r.language), _at(records, "language"))
     return replace(_in_sequence(readings), language=language) if readings else None
+
+
+def _of_named_recording(rows: list[Any], audio_name: str | None) -> list[Any]:
+    """As for a table in a file, where every row names its recording."""
+    for column in RECORDING_COLUMNS:
+        if all(isinstance(row, dict) and isinstance(row.get(column), str | int) for row in rows):
+            return of_recording([(str(row[column]), row) for row in rows], audio_name)
+    return rows
 
 
 def _in_sequence(readings: list[ToolWords]) -> ToolWords:

@@ -5,14 +5,13 @@ import re
 from prososeg.inputs.delimited import GUARDED, Row, by_column, find_table
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, layout_of, word_of
-from prososeg.inputs.names import of_recording
+from prososeg.inputs.names import RECORDING_COLUMNS, of_recording
 from prososeg.inputs.reading import ToolWords, UnusableError, within_limit
 from prososeg.transcript import Interval
 from prososeg.transcript.pieces import RawWord, is_silence, marks_word_starts, without_silences
 
 _TIME = re.compile(r"\s*(?:\d+:){0,2}\d+(?:[.,]\d+)?\s*")
 _GROUPED = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*")
-_RECORDING_COLUMNS = ("recording", "file", "filename", "audio")
 # Files with no header, by which cells of a row are times.
 _UNNAMED = {
     (False, True, True): ["word", "start", "end"],
@@ -31,7 +30,7 @@ def read_table(text: str, audio_name: str | None) -> ToolWords | None:
         rows = find_table(text, lambda cells: len(cells) == len(header)) or rows
     else:
         return None
-    if column := next((name for name in _RECORDING_COLUMNS if name in header), None):
+    if column := next((name for name in RECORDING_COLUMNS if name in header), None):
         rows = of_recording([(by_column(header, row)[column].strip(), row) for row in rows], audio_name)
     within_limit(rows)
     records = [(row[0], by_column(header, row)) for row in rows]
