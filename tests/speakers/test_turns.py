@@ -144,3 +144,8 @@ def test_turns_are_runs_of_words():
 def test_rttm_fields_hold_no_spaces():
     text = to_rttm([Word("hi", 0.25, 1, "Speaker 1")], "my talk")
     assert text == "SPEAKER my_talk 1 0.250 0.750 <NA> <NA> Speaker_1 <NA> <NA>\n"
+
+
+def test_the_words_own_labels_decide_between_turns_that_both_cover_them():
+    words = (Word("a", 0, 1, "1"), Word("b", 1, 2, "1"), Word("ok", 1.5, 1.9, "2"), Word("c", 2, 3, "1"))
+    assert speakers(Transcript(words), turns=[Interval("A", 0, 3), Interval("B", 1.5, 1.9)]) == "AABA"

@@ -15,6 +15,7 @@ from prososeg.transcript.repair import OVERRUN, ROUNDING
 from prososeg.transcript.text import DASHES, OPENERS, ends_in_mark, ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
+_OWN_LEAD = 1.5
 _OPENING = OPENERS + DASHES + "\"' "
 
 
@@ -60,6 +61,7 @@ def assign_speakers(
 def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
     """Give each word to the turn that overlaps it most, or else the nearest."""
     starts, ends = transcript.starts, transcript.ends
+    labels = np.array([word.speaker or "" for word in transcript.words])
     latest_ends = np.maximum.accumulate(ends)
     best = np.full(len(starts), -np.inf)
     owners = np.zeros(len(starts), np.intp)
@@ -73,6 +75,9 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
         until = openings[openings.searchsorted(turn.end, side="right")]
         near = slice(latest_ends.searchsorted(since), starts.searchsorted(until, side="right"))
         overlap = np.minimum(ends[near], turn.end) - np.maximum(starts[near], turn.start)  # or minus the gap
+        if len(overlap):  # where people talk at once, the words' own labels tell whose each is
+            opener = labels[near][np.abs(starts[near] - turn.start).argmin()]
+            overlap[(labels[near] == opener) & (overlap > 0)] *= _OWN_LEAD
         owners[near][overlap > best[near]] = index
         if turn.end <= reach:
             owners[_set_off_within(transcript, turn)] = index
