@@ -71,3 +71,8 @@ def test_no_word_is_lost_and_the_queue_is_in_order(words):
 def test_rounding_does_not_end_a_queued_word_before_it_starts():
     late = queued([Word("a", 0.004, 0.004 + 0.2), Word("b", 0, 0)])[1]
     assert late.start <= late.end
+
+
+def test_an_aside_follows_all_the_pieces_that_a_limit_cuts():
+    result = prososeg.segment(words=CALL, untangle=True, max_words=3)
+    assert " ".join(sentence.text for sentence in result.sentences) == " ".join(SENTENCES)

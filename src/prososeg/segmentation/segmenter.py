@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import Any
 
 from prososeg.audio import AudioSource
@@ -60,13 +60,21 @@ class Segmenter:
         if tuple(floor) == speech.transcript.words:
             return self._sentences(speech, [floor])
         turns = [list(turn) for _, turn in groupby(floor, key=lambda word: word.speaker)]
-        sentences = []
+        sides = []
         for runs, contours in ((turns, speech.contours), (asides, None)):
             if words := tuple(queued(list(chain(*runs)))):
-                sentences.append(
-                    self._sentences(Speech(replace(speech.transcript, words=words), contours), runs)
-                )
-        return list(heapq.merge(*sentences, key=lambda sentence: sentence.start))
+                pieces = self._sentences(Speech(replace(speech.transcript, words=words), contours), runs)
+                sides.append(self._wholes(pieces))
+        return list(chain.from_iterable(heapq.merge(*sides, key=lambda whole: whole[0].start)))
+
+    def _closes(self, piece: Sentence) -> bool:
+        """Whether a piece ends a sentence, as even one that a limit cut off may."""
+        return piece.confidence >= min(self.cutoff, self.model.threshold)
+
+    def _wholes(self, pieces: Sequence[Sentence]) -> list[Sequence[Sentence]]:
+        """Group the pieces into which a limit has cut each sentence."""
+        stops = [stop for stop, piece in enumerate(pieces, 1) if self._closes(piece)]
+        return [pieces[first:stop] for first, stop in pairwise([0, *stops])]
 
     def _sentences(self, speech: Speech, runs: Sequence[Sequence[Word]]) -> list[Sentence]:
         """Split each of `runs`, which together hold the words of `speech` with the times to give out."""
@@ -76,11 +84,10 @@ class Segmenter:
         for run in runs:
             scored = zip(run, closed(prediction.probabilities[first : first + len(run)]), strict=True)
             words = [Word(*word[:5], probability, word.spaced) for word, probability in scored]
-            likely = min(self.cutoff, self.model.threshold)  # a forced cut may still be a sentence end
             opens, language = True, speech.transcript.language
             for sentence in split(words, self.cutoff, self.limits):
                 first += len(sentence.words)
-                is_question, closes = prediction.is_question(first - 1), sentence.confidence >= likely
+                is_question, closes = prediction.is_question(first - 1), self._closes(sentence)
                 if self.punctuate:
                     sentence = punctuated(sentence, is_question, language, opens=opens, closes=closes)
                 sentences.append(sentence)
