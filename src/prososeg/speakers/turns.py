@@ -15,7 +15,7 @@ from prososeg.transcript.repair import OVERRUN, ROUNDING
 from prososeg.transcript.text import DASHES, OPENERS, ends_in_mark, ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
-_OWN_LEAD = 1.5
+_OWN_LEAD = 1.5  # times its overlap, for a word labelled like the first of the turn
 _OPENING = OPENERS + DASHES + "\"' "
 
 
