@@ -234,3 +234,12 @@ def test_the_track_that_a_player_would_choose_is_read(tmp_path):
             frame.sample_rate, frame.pts = 16000, 0
             container.mux([*track.encode(frame), *track.encode(None)])
     assert strongest_hertz(read(tmp_path / "dubbed.mka")) == pytest.approx(500)
+
+
+def test_a_tensor_that_gives_no_array_is_refused_with_its_reason():
+    class Tensor:
+        def __array__(self, *_, **__):
+            raise RuntimeError("requires grad")
+
+    with pytest.raises(InputError, match="requires grad"):
+        read((Tensor(), 16000))

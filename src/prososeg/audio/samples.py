@@ -32,6 +32,8 @@ def as_channels(samples: ArrayLike) -> NDArray[np.generic]:
         array = np.asarray(samples)
     except ValueError as error:
         raise InputError(IN_MEMORY, "the channels differ in length") from error
+    except (TypeError, RuntimeError) as error:  # a tensor on a GPU, with gradients or in bfloat16
+        raise InputError(IN_MEMORY, f"cannot be made a NumPy array ({error})") from error
     if array.dtype.kind not in "iuf" or array.ndim not in (1, 2):
         raise InputError(IN_MEMORY, "expected an array of integers or floats with one or two axes")
     if array.ndim == 1 or not array.size:
