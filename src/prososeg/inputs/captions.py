@@ -49,7 +49,10 @@ def read_json3(document: Record) -> ToolWords:
 
 def read_captions(text: str) -> ToolWords:
     """Times inside cues, highlighted words, or else each cue as one item."""
-    header, cues = _header_and_cues(text)
+    return _timed_words(text, *_header_and_cues(text))
+
+
+def _timed_words(text: str, header: str, cues: list[tuple[str, str, str]]) -> ToolWords:
     if _WORD_TIME.search(text):
         words, pieces = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text)))), False
     else:
@@ -66,8 +69,9 @@ def read_captions(text: str) -> ToolWords:
 
 def running_text(text: str) -> str:
     """What the cues say, once, with a new line only where a speaker's name may start one."""
-    bodies = [body for *_, body in _header_and_cues(text)[1]]
-    shown, timed = list(map(_shown, bodies)), read_captions(text)
+    header, timed_cues = _header_and_cues(text)
+    bodies = [body for *_, body in timed_cues]
+    shown, timed = list(map(_shown, bodies)), _timed_words(text, header, timed_cues)
     stays_highlighted = _highlight_of(bodies) and any(a == b for a, b in pairwise(shown))
     if _WORD_TIME.search(text) or stays_highlighted or (timed.pieces and " " not in "".join(shown)):
         return join_words(word.text for word in join_pieces(timed.words, pieces=timed.pieces))

@@ -12,11 +12,10 @@ from prososeg.errors import ProsoSegError, warn_about
 from prososeg.speakers.finding import find_speakers
 from prososeg.transcript import Interval, Transcript, Word
 from prososeg.transcript.repair import OVERRUN, ROUNDING
-from prososeg.transcript.text import DASHES, OPENERS, ends_in_mark, ends_sentence
+from prososeg.transcript.text import LEADING_MARKS, ends_in_mark, ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
 _OWN_LEAD = 1.5  # times its overlap, for a word labelled like the first of the turn
-_OPENING = OPENERS + DASHES + "\"' "
 
 
 def assign_speakers(
@@ -140,7 +139,7 @@ def _at_written_ends(words: Sequence[Word], speakers: list[str]) -> list[str]:
         if after.confidence is None:  # a person's labels, not a recogniser's
             continue
         is_flowing = -ROUNDING < after.start - before.end < _TURN_PAUSE
-        if not is_flowing or ends_in_mark(before.text) or after.text.lstrip(_OPENING)[:1].isupper():
+        if not is_flowing or ends_in_mark(before.text) or after.text.lstrip(LEADING_MARKS)[:1].isupper():
             continue
         for start in (first - 1, first + 1, first - 2, first + 2):
             low, high = sorted((start, first))

@@ -25,7 +25,8 @@ _TIME_OF_DAY = rf"(?:0?[1-9]|1[0-2]):\d\d{_GAP}(?:[ap]\.?m|[AP]\.?M)\b"
 _UNNAMED = rf"""^{_GAP}* (?!{_TIME_OF_DAY}) {_STAMP} (?: :?{_GAP}*$\n? | {_GAP}+ )
     | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]"""
 _LABEL = re.compile(f"{_NAMED} | {_UNNAMED}", re.MULTILINE | re.VERBOSE)
-_STAMP_ALONE = re.compile(f"(?!){_NAMED} | {_UNNAMED}", _LABEL.flags)  # has the same groups, never filled
+_NO_NAME = "(?!)(?P<below>)(?P<name>)"  # never matches, but gives a stamp the groups of any label
+_STAMP_ALONE = re.compile(f"{_NO_NAME} | {_UNNAMED}", _LABEL.flags)
 _NEVER_SAID = re.compile(rf"\[|-->|{_TIMECODE}")
 _FILLERS = {"um", "uh", "er", "erm", "mm", "hmm"}
 

@@ -19,6 +19,7 @@ SENTENCE_MARKS = ".?!…‼⁇⁈⁉。．｡？！؟۔।॥։።፧။។།"
 OPENERS = "([{“‘«‹„‚¿¡（［｛「『【《〈〔"
 CLOSERS = ")]}”’»›）］｝」』】》〉〕"
 DASHES = "-‐‑–—―"
+LEADING_MARKS = OPENERS + DASHES + "\"' "
 INNER_MARKS = ",;:，、；：،؛"
 LOOKALIKE_STOP = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e|[\u0900-\u0a7f] ?[|])"
 """A regular expression: a semicolon is the Greek question mark, and a bar is typed for the Indian danda."""
@@ -171,7 +172,7 @@ def ends_in_mark(text: str) -> bool:
 
 def _stem(dotted: str) -> str:
     """A word without its final dot, its opening marks and whatever else would hide a title."""
-    return _AROUND_TITLE.sub("", dotted[:-1]).lstrip(OPENERS + DASHES + "\"' ")
+    return _AROUND_TITLE.sub("", dotted[:-1]).lstrip(LEADING_MARKS)
 
 
 def split_sentences(text: str) -> list[str]:
