@@ -2,7 +2,7 @@ import pytest
 
 import prososeg
 from prososeg.cli.example import EXAMPLE
-from prososeg.segmentation.punctuation import punctuated
+from prososeg.segmentation.punctuation import punctuated, punctuated_pieces
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Word
 
@@ -87,3 +87,15 @@ def test_a_cut_that_a_limit_forces_gets_no_mark_or_capital():
     )
     assert len(cut.sentences) > len(whole.sentences)
     assert [word.text for word in cut.words] == [word.text for word in whole.words]
+
+
+@pytest.mark.parametrize(
+    ("texts", "language", "expected"),
+    [
+        (["por qué no vienes", "con nosotros"], "es", ["¿Por qué no vienes", "con nosotros?"]),
+        (["هل رأيت هاتفي الجديد", "iPhone"], None, ["هل رأيت هاتفي الجديد", "iPhone؟"]),
+    ],
+)
+def test_the_pieces_of_a_question_are_punctuated_as_one(texts, language, expected):
+    pieces = punctuated_pieces(list(map(sentence_from, texts)), True, language)
+    assert [piece.text for piece in pieces] == expected

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Sentence
@@ -34,33 +35,34 @@ _DOTTED = re.compile(r"\b[^\W\d_]\.[^\W\d_]\.$")  # "U.S." may close a statement
 _CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{LOOKALIKE_STOP})[\W_]*$")
 
 
-def punctuated(
-    sentence: Sentence, is_question: bool, language: str | None, *, opens: bool = True, closes: bool = True
-) -> Sentence:
-    """Close the sentence unless it is closed already, in place of any comma, and capitalise it.
-
-    A piece that a length limit cut from a sentence may be one that neither `opens` nor `closes` it.
-    """
+def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> Sentence:
+    """Close the sentence unless it is closed already, in place of any comma, and capitalise it."""
     words = list(sentence.words)
     # A writer of capitals would have written the question mark too.
     may_reopen = is_question and not words[0].text.istitle() and _DOTTED.search(words[-1].text)
     first = int(language == "nl" and len(words) > 1 and _DUTCH_CLITIC.fullmatch(words[0].text) is not None)
-    if opens:
-        words[first] = words[first]._replace(text=_capitalised(words[first].text, language))
+    words[first] = words[first]._replace(text=_capitalised(words[first].text, language))
     is_closed = _CLOSED.search(words[-1].text) and not may_reopen
-    if closes and not is_closed and (parts := _CLOSING.fullmatch(words[-1].text)):
+    if not is_closed and (parts := _CLOSING.fullmatch(words[-1].text)):
         script = _script(sentence.text, language)
         marks = _LANGUAGE_MARKS.get((script, language or ""), _MARKS.get(script, ".?"))
         stem, mark, quotes = parts[1], marks[is_question], parts[2]
         if opened := _OPENED.search(sentence.text):
             mark = "?" if opened[1] == "¿" else "!"
-        elif opens and is_question and language == "es" and not re.search("[¿¡?!]", sentence.text):
+        elif is_question and language == "es" and not re.search("[¿¡?!]", sentence.text):
             words[0] = words[0]._replace(text=re.sub(rf"^[{DASHES}\"'“« ]*", r"\g<0>¿", words[0].text))
         elif stem.endswith(tuple(DASHES)) and not is_question:  # broken off
             mark = ""
         is_apostrophe = quotes in ("'", "’")
         words[-1] = words[-1]._replace(text=stem + quotes + mark if is_apostrophe else stem + mark + quotes)
     return sentence_of(words)
+
+
+def punctuated_pieces(pieces: Sequence[Sentence], is_question: bool, language: str | None) -> list[Sentence]:
+    """Punctuate as one sentence the pieces into which a length limit has cut it."""
+    whole = sentence_of([word for piece in pieces for word in piece.words])
+    words = iter(punctuated(whole, is_question, language).words)
+    return [sentence_of(list(islice(words, len(piece.words)))) for piece in pieces]
 
 
 def _script(text: str, language: str | None) -> str:

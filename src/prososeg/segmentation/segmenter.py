@@ -12,7 +12,7 @@ from prososeg.extraction import Speech, load_speech
 from prososeg.extraction.spans import Values
 from prososeg.models import Model
 from prososeg.segmentation.playing import played_spans
-from prososeg.segmentation.punctuation import punctuated
+from prososeg.segmentation.punctuation import punctuated_pieces
 from prososeg.segmentation.sentences import NO_LIMITS, LengthLimits, split
 from prososeg.transcript import Segmentation, Sentence, Word
 from prososeg.transcript.overlaps import queued, untangled
@@ -67,13 +67,10 @@ class Segmenter:
                 sides.append(self._wholes(pieces))
         return list(chain.from_iterable(heapq.merge(*sides, key=lambda whole: whole[0].start)))
 
-    def _closes(self, piece: Sentence) -> bool:
-        """Whether a piece ends a sentence, as even one that a limit cut off may."""
-        return piece.confidence >= min(self.cutoff, self.model.threshold)
-
     def _wholes(self, pieces: Sequence[Sentence]) -> list[Sequence[Sentence]]:
         """Group the pieces into which a limit has cut each sentence."""
-        stops = [stop for stop, piece in enumerate(pieces, 1) if self._closes(piece)]
+        least = min(self.cutoff, self.model.threshold)
+        stops = [stop for stop, piece in enumerate(pieces, 1) if piece.confidence >= least]
         return [pieces[first:stop] for first, stop in pairwise([0, *stops])]
 
     def _sentences(self, speech: Speech, runs: Sequence[Sequence[Word]]) -> list[Sentence]:
@@ -84,12 +81,11 @@ class Segmenter:
         for run in runs:
             scored = zip(run, closed(prediction.probabilities[first : first + len(run)]), strict=True)
             words = [Word(*word[:5], probability, word.spaced) for word, probability in scored]
-            opens, language = True, speech.transcript.language
-            for sentence in split(words, self.cutoff, self.limits):
-                first += len(sentence.words)
-                is_question, closes = prediction.is_question(first - 1), self._closes(sentence)
+            for whole in self._wholes(split(words, self.cutoff, self.limits)):
+                first += sum(len(piece.words) for piece in whole)
                 if self.punctuate:
-                    sentence = punctuated(sentence, is_question, language, opens=opens, closes=closes)
-                sentences.append(sentence)
-                opens = closes
+                    whole = punctuated_pieces(
+                        whole, prediction.is_question(first - 1), speech.transcript.language
+                    )
+                sentences += whole
         return sentences
