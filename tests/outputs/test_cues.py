@@ -1,5 +1,6 @@
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scripted import segmentation_of, untidy_words
@@ -78,6 +79,21 @@ def test_a_japanese_line_keeps_a_katakana_word_whole():
     [cue] = cues_of(" ".join("昨日は新しいスマートフォンを駅で買いました"), 0.1)
     assert len(cue.lines) == 2
     assert any("スマートフォン" in line for line in cue.lines)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "length", "word"),
+    [
+        ("我们明天下午一起去图书馆看书", 8, "一起"),
+        ("這個週末天氣預報說會下大雨", 8, "天氣預報"),
+        ("明日は友達と映画館に行きます", 9, "映画館に"),
+        (["ฉัน", "ชอบ", "ไป", "โรง", "พยา", "บาล", "ตอน", "เช้า"], 18, "โรงพยาบาล"),
+    ],
+)
+def test_a_line_of_unspaced_pieces_breaks_between_words(pieces, length, word):
+    [cue] = cues_of(" ".join(pieces), 0.1, max_line_length=length)
+    assert len(cue.lines) == 2
+    assert any(word in line for line in cue.lines)
 
 
 def test_a_short_cue_is_held_where_there_is_room():

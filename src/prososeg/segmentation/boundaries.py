@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from prososeg.odds import log_odds
 from prososeg.segmentation.search import Extent
 from prososeg.transcript import Sentence, Word
+from prososeg.transcript.phrases import inside_phrases
 from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS, is_title
 
 _CLAUSE_MARKS = tuple(SENTENCE_MARKS + INNER_MARKS + "—–")
@@ -19,8 +20,7 @@ _CLAUSE_MARK_STRENGTH = 4.0
 _INSIDE_WORD = re.compile(
     r"\|[ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々]|^[ァ-ー]{1,2}\|[ァ-ー]|[ァ-ー]\|[ァ-ー]{1,2}\W*$"
 )
-BOND = 8.0
-"""The log-odds against a forced cut after a word that `binds_next`."""
+_BOND = 8.0
 
 
 def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
@@ -31,22 +31,14 @@ def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
 def break_strengths(words: Sequence[Word]) -> NDArray[np.float64]:
     """How well each word would end a part of a sentence: its log-odds, raised by a comma or the like."""
     marked = np.array([word.text.rstrip(_CLOSERS).endswith(_CLAUSE_MARKS) for word in words], dtype=bool)
-    return log_odds(probabilities_of(words)) + np.where(
-        binds_next(words), -BOND, _CLAUSE_MARK_STRENGTH * marked
-    )
+    held = bonds(words)
+    return log_odds(probabilities_of(words)) + np.where(held, -held, _CLAUSE_MARK_STRENGTH * marked)
 
 
-def binds_next(words: Sequence[Word]) -> NDArray[np.bool_]:
-    """Whether each word is a title such as "Dr.", or a Japanese piece that the next one continues."""
-    return np.array(
-        [
-            *(
-                is_title(a.text) or bool(_INSIDE_WORD.search(f"{a.text}|{b.text}"))
-                for a, b in pairwise(words)
-            ),
-            False,
-        ]
-    )
+def bonds(words: Sequence[Word]) -> NDArray[np.float64]:
+    """The log-odds against a forced cut after a title such as "Dr.", or inside an unspaced word or phrase."""
+    binds = [is_title(a.text) or bool(_INSIDE_WORD.search(f"{a.text}|{b.text}")) for a, b in pairwise(words)]
+    return _BOND * np.sum([[*binds, False], inside_phrases(words)], axis=0)
 
 
 def times_of(words: Sequence[Word]) -> Extent:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from prososeg.errors import ProsoSegError
-from prososeg.segmentation.boundaries import BOND, binds_next, probabilities_of, times_of
+from prososeg.segmentation.boundaries import bonds, probabilities_of, times_of
 from prososeg.segmentation.search import Extent, Minimum, best_pieces, cut_gains
 from prososeg.transcript import Seconds, Sentence, Word
 from prososeg.transcript.text import text_of
@@ -50,7 +50,7 @@ def split(words: Sequence[Word], threshold: float, limits: LengthLimits = NO_LIM
     minimum = Minimum(counts, limits.min_words) if limits.min_words else None
     gains = cut_gains(probabilities_of(words), threshold)
     if earliest:
-        gains -= BOND * (binds_next(words) & (gains < 0))
+        gains -= bonds(words) * (gains < 0)
     pieces = best_pieces(gains, earliest, minimum)
     return [sentence_of(words[piece]) for piece in pieces]
 

@@ -3,32 +3,23 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein, Opcodes
 
-from prososeg.transcript.text import UNSPACED, ends_sentence, has_han
+from prososeg.transcript.text import UNSPACED, ends_sentence, simplified
 
 _TOKEN = re.compile(rf"(?=\w)[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _LONG = 20_000  # tokens; past this the search starts in a narrow band, and widens until it is exact
 
 
-@functools.cache
-def _simplifier() -> Callable[[str], str]:
-    from opencc import OpenCC
-
-    return OpenCC("t2s").convert
-
-
 @functools.lru_cache(maxsize=1 << 15)
 def tokens_of(text: str) -> tuple[str, ...]:
     """What is compared: words without case, accents or marks, and Chinese by simplified character."""
-    if has_han(text):
-        text = _simplifier()(text)
-    text = text.casefold()
+    text = simplified(text).casefold()
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return tuple(_TOKEN.findall(text.replace("'", "").replace("’", "")))

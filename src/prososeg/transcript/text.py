@@ -1,8 +1,9 @@
 """How words are spaced, and what their punctuation says about sentences."""
 
+import functools
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise, zip_longest
 
 from prososeg.transcript.abbreviations import DOUBTFUL, DOUBTFUL_AS_SPELLED, LEADING, TRAILING
@@ -62,6 +63,19 @@ def has_unspaced(text: str) -> bool:
 def has_han(text: str) -> bool:
     """Whether `text` holds a Chinese character."""
     return _HAN.search(text) is not None
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def simplified(word: str) -> str:
+    """`word` with any traditional Chinese characters in their simplified form."""
+    return _simplifier()(word) if has_han(word) else word
+
+
+@functools.cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("t2s").convert
 
 
 def is_right_to_left_letter(character: str) -> bool:
