@@ -2,8 +2,9 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import batched, chain, pairwise
+from itertools import batched, chain, compress, groupby, pairwise
 
 from prososeg.inputs.fields import Record, seconds
 from prososeg.inputs.reading import ToolWords
@@ -17,7 +18,12 @@ _CUE = re.compile(rf"(?:(?<=\n\n)(?!.*-->).+\n)?^[ \t]*({_TIME})[ \t]*-->[ \t]*(
 _CUE_NUMBER = re.compile(rf"^(?!.*-->)(.*\n)[ \t]*\d+[ \t]*(?=\n[ \t]*{_TIME}[ \t]*-->)", re.MULTILINE)
 _LINE_END = re.compile(r"\r+\n|\r")
 _WORD_TIME = re.compile(rf"<({_TIME})>")
-_TAG = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")  # SubRip files also have SubStation's codes, such as {\an8}
+_TAG = re.compile(  # with ruby readings, and SubStation's codes such as {\an8}; but "<25 or >30" is text
+    rf"<rt>[^<>]*|</?[a-z][\w.-]*>|<(?:v|lang|font|span)[ .][^<>]*>|<\w+ [\w-]+=[^<>]*>"
+    rf"|<{_TIME}>|\{{\\[^{{}}]*\}}",
+    re.IGNORECASE,
+)
+_BREAK = re.compile("<br ?/?>", re.IGNORECASE)
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>]+)>")
 _WHISPERX_VOICE = re.compile(r"(?<=\n)\[(SPEAKER_\d+)\]: ")
 _HIGHLIGHTS = tuple(  # each with any sign that a word starts here
@@ -25,10 +31,12 @@ _HIGHLIGHTS = tuple(  # each with any sign that a word starts here
 )
 _TIMED_GAP = re.compile(rf"<{_TIME}> <{_TIME}>")
 _NOTE = re.compile(r"\n\n(?:NOTE|STYLE)\b.*", re.DOTALL)
-_SOUND = re.compile(r"\[[^\[\]_]*\]|[♪♫\s]+")  # "[ __ ]" is a word that YouTube would not print
+_SOUND = re.compile(r"(?:\[[^\[\]_]*\]|[♪♫\s])+")  # "[ __ ]" is a word that YouTube would not print
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _NEW_SPEAKER = ">>"
 _NAMED = re.compile(r"(?:- ?)?[^\W\da-z][^\s:：]*(?: [^\s:：]+){0,2}(?:: |:$|：)")  # "ANN: Hello"
+_BEFORE_COLON = re.compile(r"[^\s:：]+(?: [^\s:：]+){0,3}(?=: |:$|：)")
+_MOSTLY = 0.6
 _ROLLING = 0.05  # seconds; a cue this short only moves a line up
 
 
@@ -54,17 +62,19 @@ def read_captions(text: str) -> ToolWords:
 
 def _timed_words(text: str, header: str, cues: list[tuple[str, str, str]]) -> ToolWords:
     if _WORD_TIME.search(text):
-        words, pieces = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text)))), False
+        words, pieces = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text)))), True
     else:
-        highlight = _highlight_of([body for _, _, body in cues])
-        words = [
-            RawWord(" " * item[:1].isspace() + _shown(item), seconds(start), seconds(end), _voice(body))
-            for start, end, body in cues
-            for item in (_highlighted(body, highlight) if highlight else [body.lstrip("\n")])
-        ]
+        if highlight := _highlight_of([body for _, _, body in cues]):
+            words = _highlighted_words(cues, highlight)
+        else:
+            words = [_item(body.lstrip("\n"), start, end, body) for start, end, body in cues]
         pieces = marks_word_starts(words)
     language = _LANGUAGE.search(header)
     return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
+
+
+def _item(markup: str, start: str | None, end: str | None, body: str) -> RawWord:
+    return RawWord(" " * markup[:1].isspace() + _shown(markup), seconds(start), seconds(end), _voice(body))
 
 
 def running_text(text: str) -> str:
@@ -84,12 +94,22 @@ def running_text(text: str) -> str:
     ]
     if sum(map(bool, repeats)) > len(cues) / 2:  # the lines roll up
         cues = [lines[count:] for lines, count in zip(cues, repeats, strict=True)]
+    return "\n".join(map(join_words, _by_names(list(chain.from_iterable(cues)))))
+
+
+def _by_names(lines: list[str]) -> list[list[str]]:
+    """Group lines from each possible name on. One that recurs gets a stamp, as its cue had."""
+    names = [found[0] if (found := _BEFORE_COLON.match(line)) else None for line in lines]
+    counts = Counter(filter(None, names))
     passages: list[list[str]] = [[]]
-    for line in chain.from_iterable(cues):
-        if _NAMED.match(line):
-            passages.append([])
-        passages[-1].append(line)
-    return "\n".join(map(join_words, passages))
+    for line, name in zip(lines, names, strict=True):
+        if name and counts[name] > 1:
+            passages.append(["[0:00] " + line])
+        elif _NAMED.match(line):
+            passages.append([line])
+        else:
+            passages[-1].append(line)
+    return passages
 
 
 def _spoken_lines(body: str) -> list[str]:
@@ -99,13 +119,45 @@ def _spoken_lines(body: str) -> list[str]:
 
 def _header_and_cues(text: str) -> tuple[str, list[tuple[str, str, str]]]:
     """Each cue is its start, its end and its body."""
-    text = _CUE_NUMBER.sub(r"\1", _WHISPERX_VOICE.sub(r"<v \1>", _LINE_END.sub("\n", text)))
+    text = _CUE_NUMBER.sub(r"\1", _WHISPERX_VOICE.sub(r"<v \1>", _BREAK.sub(" ", _LINE_END.sub("\n", text))))
     header, *parts = _CUE.split(text)
     return header, [(start, end, _NOTE.sub("", body)) for start, end, body in batched(parts, 3, strict=True)]
 
 
 def _highlighted(body: str, highlight: re.Pattern[str]) -> list[str]:
     return [" " * len(gap) + text for gap, text in highlight.findall(body)]
+
+
+def _highlighted_words(cues: list[tuple[str, str, str]], highlight: re.Pattern[str]) -> list[RawWord]:
+    """With any that the highlight skips, as WhisperX's does numerals, unless the text scrolls or grows."""
+    screens = [
+        list(_screen_words(shown, list(own), highlight))
+        for shown, own in groupby(cues, lambda cue: _shown(cue[2]))
+    ]
+    marked = [[word for word in words if word.end is not None] for words in screens]
+    kept, whole = (
+        sum(len(word.text) for word in chain(*side)) for side in (marked, compress(screens, marked))
+    )
+    return list(chain(*(screens if kept > _MOSTLY * whole else marked)))
+
+
+def _screen_words(
+    shown: str, cues: list[tuple[str, str, str]], highlight: re.Pattern[str]
+) -> Iterator[RawWord]:
+    """The words of one text, over which the highlight moves from cue to cue."""
+    rest = " " + shown
+
+    def skipped(text: str) -> list[RawWord]:
+        items = [] if _SOUND.fullmatch(text) else re.findall(r" ?\S+", text)
+        return [RawWord(item, speaker=_voice(cues[0][2])) for item in items]
+
+    for start, end, body in cues:
+        for markup in _highlighted(body, highlight):
+            if (text := _shown(markup)) and text in rest:
+                before, _, rest = rest.partition(text)
+                yield from skipped(before)
+            yield _item(markup, start, end, body)
+    yield from skipped(rest)
 
 
 def _highlight_of(bodies: list[str]) -> re.Pattern[str] | None:
@@ -136,8 +188,11 @@ def _rolling(cues: list[tuple[str, str, str]], has_ends: bool) -> Iterator[RawWo
         if is_rolled and _shown(lines[0]) == last and not _WORD_TIME.search(lines[0]):
             del lines[0]
         parts = [start, *_WORD_TIME.split(" ".join(lines)), end]
+        gap = " "
         for time, item, until in zip(parts[:-1:2], parts[1::2], parts[2::2], strict=True):
-            yield RawWord(_shown(item), seconds(time), seconds(until) if has_ends else None, _voice(body))
+            spaced = gap + _TAG.sub("", item).replace("&nbsp;", " ")
+            yield _item(spaced, time, until if has_ends else None, body)
+            gap = " " * spaced[-1:].isspace()
         last = next((shown for line in reversed(lines) if (shown := _shown(line))), last)
 
 
