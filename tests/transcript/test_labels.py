@@ -18,6 +18,8 @@ HEARD = " ".join(TURNS).lower().split()
         "{name} [00:00:0{n}] {text}\n",
         "{name}  0:0{n}\n{text}\n\n",
         "{name} (00:0{n}):\n{text}\n\n",
+        "{name} 10:3{n} AM\n{text}\n",
+        "10:3{n} PM {name}: {text}\n",
         "[{name}] 10:00:0{n}\n{text}\n\n",
         "00:00:0{n}:00 - 00:00:0{n}:12\n{name}\n{text}\n\n",
     ],
@@ -154,3 +156,9 @@ def test_a_time_that_was_heard_as_one_number_stays():
         "or",
         "so.",
     ]
+
+
+def test_a_stray_word_does_not_say_a_stamp_of_a_series():
+    text = "6:54\nAny allergies?\n6:57\nNone.\n7:00\nDo you drink?\n7:03\nNo."
+    [passage] = passages_of(text, ["any", "allergies", "none", "right", "do", "you", "drink", "no"])
+    assert ":" not in passage.text

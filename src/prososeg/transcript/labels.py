@@ -9,7 +9,7 @@ from prososeg.transcript.align import align, flatten, tokens_of
 from prososeg.transcript.text import space_between
 
 _GAP = "[ \t\xa0\u202f]"
-_TIME = r"\d{1,3}(?:[:;]\d\d){1,3}+(?:[.,]\d+)?"
+_TIME = rf"\d{{1,3}}(?:[:;]\d\d){{1,3}}+(?:[.,]\d+)?(?:{_GAP}[AP]M\b)?+"
 _CLOCK = rf"{_TIME}(?:[ ]?(?:-->|[-–,])[ ]?{_TIME})?+"
 _BRACKETED = rf"[\[(]{_CLOCK}[\])]"
 _STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"
@@ -29,6 +29,7 @@ _NO_NAME = "(?!)(?P<below>)(?P<name>)"  # never matches, but gives a stamp the g
 _STAMP_ALONE = re.compile(f"{_NO_NAME} | {_UNNAMED}", _LABEL.flags)
 _NEVER_SAID = re.compile(rf"\[|-->|{_TIMECODE}")
 _FILLERS = {"um", "uh", "er", "erm", "mm", "hmm"}
+_LEAST_SERIES = 3
 
 Label = re.Match[str]
 
@@ -84,12 +85,15 @@ def _unspoken(labels: list[Label], text: str, heard: Sequence[str]) -> list[Labe
     )
     recurring = {name for name, count in written.items() if count > 1 and said[name] < count / 2}
     speech, lines = (f" {' '.join(side)} " for side in (sounds, tokens))
+    clock = _running_clock([label for label in labels if label["name"] is None], None in recurring)
     unspoken: list[Label] = []
     for label, following in zip(labels, parts[1:], strict=True):
         if (name := label["name"]) is None:
-            numbers = tokens_of(label[0])  # "6:00" may be heard as "six" or "600"
-            least_said = 1 if f" {''.join(numbers)} " in speech else sum(int(n) > 0 for n in numbers) or 1
+            numbers = _numbers(label)  # "6:00" may be heard as "six" or "600"
+            as_one = f" {''.join(numbers)} " in speech
+            least_said = 1 if as_one else sum(int(n) > 0 for n in numbers) or 1
             is_unsaid = spare[label] < least_said or (int(numbers[0]) == 0 and None in recurring)
+            is_unsaid |= label in clock and not as_one
             is_unspoken = bool(_NEVER_SAID.search(label[0])) or (written[None] > 1 and is_unsaid)
         elif written[name] > 1:
             is_unspoken = name in recurring
@@ -104,6 +108,20 @@ def _unspoken(labels: list[Label], text: str, heard: Sequence[str]) -> list[Labe
         return unspoken
     # A lone name may be "Note:".
     return [label for label in unspoken if re.search(_CLOCK, label[0]) or label["below"] is not None]
+
+
+def _numbers(stamp: Label) -> list[str]:
+    return re.findall(r"\d+", stamp[0])
+
+
+def _running_clock(stamps: list[Label], is_mostly_unsaid: bool) -> set[Label]:
+    """Stamps that are set alike and never go back. A recogniser's stray word beside one does not say it."""
+    alone = [stamp for stamp in stamps if stamp[0].endswith("\n")]
+    series = alone if 2 * len(alone) > len(stamps) else stamps
+    times = [(len(numbers), *map(int, numbers)) for numbers in map(_numbers, series)]
+    if len(times) < _LEAST_SERIES or times != sorted(times):
+        return set()
+    return set(series) if is_mostly_unsaid or not any(times[0][1:]) else set()
 
 
 def _opens_a_turn(label: Label, following: str) -> bool:
