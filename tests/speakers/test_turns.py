@@ -148,4 +148,5 @@ def test_rttm_fields_hold_no_spaces():
 
 def test_the_words_own_labels_decide_between_turns_that_both_cover_them():
     words = (Word("a", 0, 1, "1"), Word("b", 1, 2, "1"), Word("ok", 1.5, 1.9, "2"), Word("c", 2, 3, "1"))
-    assert speakers(Transcript(words), turns=[Interval("A", 0, 3), Interval("B", 1.5, 1.9)]) == "AABA"
+    for start, end in [(1.5, 1.9), (1.2, 2.1)]:
+        assert speakers(Transcript(words), turns=[Interval("A", 0, 3), Interval("B", start, end)]) == "AABA"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prososeg.audio import Contours
 from prososeg.errors import ProsoSegError, warn_about
@@ -15,7 +16,7 @@ from prososeg.transcript.repair import OVERRUN, ROUNDING
 from prososeg.transcript.text import LEADING_MARKS, ends_in_mark, ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
-_OWN_LEAD = 1.5  # times its overlap, for a word labelled like the first of the turn
+_OWN_LEAD = 1.5  # times its overlap, for a word whose own label matches the turn's speaker
 
 
 def assign_speakers(
@@ -60,7 +61,8 @@ def assign_speakers(
 def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
     """Give each word to the turn that overlaps it most, or else the nearest."""
     starts, ends = transcript.starts, transcript.ends
-    labels = np.array([word.speaker or "" for word in transcript.words])
+    _, labels = np.unique([word.speaker or "" for word in transcript.words], return_inverse=True)
+    matches = _matching_labels(transcript, labels, turns)
     latest_ends = np.maximum.accumulate(ends)
     best = np.full(len(starts), -np.inf)
     owners = np.zeros(len(starts), np.intp)
@@ -74,9 +76,8 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
         until = openings[openings.searchsorted(turn.end, side="right")]
         near = slice(latest_ends.searchsorted(since), starts.searchsorted(until, side="right"))
         overlap = np.minimum(ends[near], turn.end) - np.maximum(starts[near], turn.start)  # or minus the gap
-        if len(overlap):  # where people talk at once, the words' own labels tell whose each is
-            opener = labels[near][np.abs(starts[near] - turn.start).argmin()]
-            overlap[(labels[near] == opener) & (overlap > 0)] *= _OWN_LEAD
+        # Where people talk at once, the words' own labels tell whose each is.
+        overlap[(labels[near] == matches[turn.label]) & (overlap > 0)] *= _OWN_LEAD
         owners[near][overlap > best[near]] = index
         if turn.end <= reach:
             owners[_set_off_within(transcript, turn)] = index
@@ -85,6 +86,22 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
     if (outside := np.count_nonzero(best < 0)) > len(best) / 3:
         _doubt_turns(transcript, f"{outside} of {len(best)} words lie outside the speaker turns given")
     return [ordered[owner].label for owner in owners.tolist()]
+
+
+def _matching_labels(
+    transcript: Transcript, labels: NDArray[np.intp], turns: Sequence[Interval]
+) -> dict[str, int]:
+    """For each speaker of the turns, the label whose words are most nearly those inside their turns."""
+    middles, counts = (transcript.starts + transcript.ends) / 2, np.bincount(labels)
+    spans: dict[str, list[tuple[float, float]]] = {}
+    for turn in turns:
+        spans.setdefault(turn.label, []).append((turn.start, turn.end))
+    matches = {}
+    for name, own in spans.items():
+        opened, closed = (edges.searchsorted(middles) for edges in np.sort(own, axis=0).T)
+        shared = np.bincount(labels, opened > closed)
+        matches[name] = int(np.argmax(shared / (counts + shared.sum() - shared)))
+    return matches
 
 
 def _set_off_within(transcript: Transcript, turn: Interval) -> slice:
