@@ -589,6 +589,21 @@ def test_long_numeric_speakers_stay_apart():
     assert [word.speaker for word in read_words(words).words] == ["1234567", "1234568"]
 
 
+def test_columns_of_several_recordings_are_matched_to_the_audio():
+    columns = {
+        "file": ["a", None, "b"],
+        "word": ["one", "two", "three"],
+        "start": [0, 1, 0],
+        "end": [1, 2, 1],
+    }
+    assert read_words(columns, audio_name="a.wav").texts == ["one", "two"]
+
+
+def test_spikes_in_milliseconds_are_known_by_their_spacing():
+    words = read_words([("word", start, start + 40) for start in range(0, 3000, 300)], warn=False).words
+    assert words[-1].start == 2.7
+
+
 def test_a_frame_of_several_recordings_is_matched_to_the_audio():
     frame = pl.DataFrame({"File": ["a", "b"], "word": ["one", "two"], "start": [0, 0], "end": [1, 1]})
     assert read_words(frame, audio_name="b.wav").texts == ["two"]

@@ -13,10 +13,15 @@ SIDE = re.compile(r"[-_]([AB])$")  # Kaldi names a call's sides sw02001-A and sw
 
 
 def of_recording[T](entries: Sequence[tuple[str, T]], audio_name: str | None) -> list[T]:
-    """The entries whose recording is named as the audio is. A lone recording may have any name."""
+    """The entries whose recording is named as the audio is.
+
+    A lone recording may have any name. An entry with none goes with the one before it.
+    """
     by_name: dict[str, list[T]] = defaultdict(list)
+    latest = ""
     for name, entry in entries:
-        by_name[name].append(entry)
+        latest = name or latest
+        by_name[latest].append(entry)
     audio = PurePath(audio_name or "")
     for form in (str, lambda name: PureWindowsPath(name).stem, lambda name: SIDE.sub("", name)):
         for wanted in (audio.name, audio.stem):

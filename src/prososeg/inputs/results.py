@@ -94,14 +94,14 @@ def _read(value: Any, audio_name: str | None) -> ToolWords | None:
         return None
     if not services.is_final(value):
         return ToolWords([])
-    reading = _read_known(value) or _read_wrapped(value, audio_name)
+    reading = _read_known(value, audio_name) or _read_wrapped(value, audio_name)
     if reading is None and isinstance(value.get("text"), str):
         return whisper.read_flat(value, [])
     language = value.get("language") or value.get("languagecode")
     return replace(reading, language=reading.language or language) if reading else None
 
 
-def _read_known(document: Record) -> ToolWords | None:
+def _read_known(document: Record, audio_name: str | None) -> ToolWords | None:
     for path, reader in _READERS:
         if _at(document, path) is not None:
             return reader(document)
@@ -115,7 +115,7 @@ def _read_known(document: Record) -> ToolWords | None:
     keys = layout_of(tuple(document))
     if keys.texts and keys.start and isinstance(document[keys.start[0]], list):  # a table by columns
         rows = [dict(zip(document, row, strict=True)) for row in zip(*document.values(), strict=True)]
-        return _read_items(rows)
+        return _read_items(_of_named_recording(rows, audio_name))
     segments = next((document[key] for key in _SEGMENT_KEYS if _at(document, f"{key}.words")), None)
     items = next((document[key] for key in _WORD_KEYS if _is_items(document.get(key))), None)
     if segments and not (items and "segments" not in document):
@@ -196,10 +196,12 @@ def _read_list(values: list[Any], audio_name: str | None) -> ToolWords | None:
 
 
 def _of_named_recording(rows: list[Any], audio_name: str | None) -> list[Any]:
-    """As for a table in a file, where every row names its recording."""
-    for column in RECORDING_COLUMNS:
-        if all(isinstance(row, dict) and isinstance(row.get(column), str | int) for row in rows):
-            return of_recording([(str(row[column]), row) for row in rows], audio_name)
+    """As for a table in a file, where the rows name their recordings."""
+    if rows and all(isinstance(row, dict) for row in rows):
+        for column in RECORDING_COLUMNS:
+            if isinstance(rows[0].get(column), str | int):
+                names = ("" if (name := row.get(column)) is None else str(name) for row in rows)
+                return of_recording(list(zip(names, rows, strict=True)), audio_name)
     return rows
 
 

@@ -170,9 +170,11 @@ def _in_seconds(words: Sequence[RawWord]) -> Sequence[RawWord]:
     lengths = [
         w.end - w.start for w in words if w.start is not None and w.end is not None and w.end > w.start
     ]
-    if not lengths:
-        lengths = [b - a for a, b in pairwise(w.start for w in words if w.start is not None) if b > a]
     typical = statistics.median(lengths) if lengths else 0
+    if not lengths or 10 <= typical < 60:  # these may be a CTC model's spikes
+        steps = [b - a for a, b in pairwise(w.start for w in words if w.start is not None) if b > a]
+        if steps and statistics.median(steps) > 3 * typical:
+            lengths, typical = steps, statistics.median(steps)
     if 60 <= typical <= 1500:
         return [word._replace(start=seconds(word.start, 1000), end=seconds(word.end, 1000)) for word in words]
     in_frames = typical >= 3 and all(length == round(length) for length in lengths)
