@@ -47,6 +47,13 @@ def test_a_process_that_dies_fails_only_its_own_item(processes):
     assert "died" in str(outcomes[1].error)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signal masks")
+def test_a_process_is_deaf_to_ctrl_c_from_its_start_and_the_caller_is_not(processes):
+    blocked = functools.partial(signal.pthread_sigmask, signal.SIG_BLOCK)
+    assert all(signal.SIGINT in mask for mask in processes.map(blocked, [(), (), ()]))
+    assert signal.SIGINT not in blocked(())
+
+
 def test_warnings_reach_the_caller(processes):
     with pytest.warns(ProsoSegWarning, match="repaired") as caught:
         list(processes.map(functools.partial(warnings.warn, category=ProsoSegWarning), ["repaired"] * 3))

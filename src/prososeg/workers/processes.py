@@ -62,6 +62,8 @@ class _Process:
         context = multiprocessing.get_context("spawn")  # a forked copy of Polars' threads deadlocks
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        if hasattr(signal, "pthread_sigmask"):  # the process inherits this, so Ctrl-C cannot hit its imports
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         self._process.start()
         theirs.close()
         self._function: object = None
