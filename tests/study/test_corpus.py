@@ -101,7 +101,8 @@ def test_a_folders_word_files_state_their_languages(tmp_path):
         words = [{"word": "go", "start": 0, "end": 1}]
         (tmp_path / f"{name}.json").write_text(json.dumps({"language": language, "words": words}))
         (tmp_path / f"{name}.txt").write_text("Go.")
-    chosen = Source(tmp_path, ["zh"]).recordings
+    with pytest.warns(UserWarning, match="left out 1 recording"):
+        chosen = Source(tmp_path, ["zh"]).recordings
     assert [(recording.id, recording.language) for recording in chosen] == [("b", "zh"), ("c", "zh")]
     assert {language for language, _ in evaluate(Source(tmp_path), Segmenter(load_model()))} >= {"en", "zh"}
     assert len(Source(tmp_path, ["auto"]).recordings) == 3

@@ -57,6 +57,12 @@ def choose_recordings(
             dataclasses.replace(r, language=r.language or _stated_language(r, timings) or assumed)
             for r in recordings
         ]
+        if (
+            assumed
+            and (others := sum(r.language != assumed for r in recordings))
+            and others < len(recordings)
+        ):
+            warn_about(manifest, f"left out {others} recording(s) whose words state another language")
         languages = [] if is_told and not assumed else languages  # "auto"
     known = sorted({recording.language for recording in recordings if recording.language})
     for language in languages:
