@@ -589,6 +589,15 @@ def test_long_numeric_speakers_stay_apart():
     assert [word.speaker for word in read_words(words).words] == ["1234567", "1234568"]
 
 
+def test_pieces_and_marks_stay_with_their_channel():
+    said = [(" won", "A"), (" right", "B"), ("derful", "A"), (" yes", "B"), (".", "A"), (" Go", "A")]
+    items = [
+        {"word": text, "start": n / 5, "end": (n + 1) / 5, "channel": side}
+        for n, (text, side) in enumerate(said)
+    ]
+    assert read_words(items).texts == ["wonderful.", "right", "yes", "Go"]
+
+
 def test_columns_of_several_recordings_are_matched_to_the_audio():
     columns = {
         "file": ["a", None, "b"],

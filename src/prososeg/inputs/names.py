@@ -64,8 +64,18 @@ def of_channel(words: Sequence[RawWord], channel: int | None) -> Sequence[RawWor
             if reused and word.speaker
             else word.speaker or word.channel
         )
-        for word in words
+        for word in _channel_by_channel(words)
     ]
+
+
+def _channel_by_channel(words: Sequence[RawWord]) -> list[RawWord]:
+    """Keep pieces and marks beside their word, whatever the other side says meanwhile."""
+    by_label: dict[str | None, list[RawWord]] = defaultdict(list)
+    latest = None
+    for word in words:
+        latest = word.channel or latest
+        by_label[latest].append(word)
+    return [word for own in by_label.values() for word in own]
 
 
 def _numbers(labels: list[str]) -> list[int]:
