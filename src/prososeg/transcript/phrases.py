@@ -27,7 +27,7 @@ def inside_phrases(words: Sequence[Word]) -> list[bool]:
     texts = [" " * space + text for space, text in zip(spaces, texts, strict=True)]
     ends = set(accumulate(map(len, _parser(language)("".join(texts)))))
     return [
-        place not in ends and bool(_LETTER.match(left[-1:]) and _LETTER.match(right))
+        place not in ends and bool((left[-1:].isalnum() or _LETTER.match(left[-1:])) and _LETTER.match(right))
         for place, (left, right) in zip(accumulate(map(len, texts)), pairwise([*texts, ""]), strict=True)
     ]
 
