@@ -162,3 +162,8 @@ def test_a_stray_word_does_not_say_a_stamp_of_a_series():
     text = "6:54\nAny allergies?\n6:57\nNone.\n7:00\nDo you drink?\n7:03\nNo."
     [passage] = passages_of(text, ["any", "allergies", "none", "right", "do", "you", "drink", "no"])
     assert ":" not in passage.text
+
+
+def test_a_stamp_does_not_take_a_spoken_pm():
+    [passage] = passages_of("0:00 Hello.\n0:05 PM Modi came.", ["hello", "pm", "modi", "came"])
+    assert passage.text.split() == ["Hello.", "PM", "Modi", "came."]

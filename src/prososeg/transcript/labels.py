@@ -9,7 +9,8 @@ from prososeg.transcript.align import align, flatten, tokens_of
 from prososeg.transcript.text import space_between
 
 _GAP = "[ \t\xa0\u202f]"
-_TIME = rf"\d{{1,3}}(?:[:;]\d\d){{1,3}}+(?:[.,]\d+)?(?:{_GAP}[AP]M\b)?+"
+_HOUR = "(?:0?[1-9]|1[0-2])"
+_TIME = rf"(?>{_HOUR}(?::\d\d){{1,2}}{_GAP}[AP]M\b|\d{{1,3}}(?:[:;]\d\d){{1,3}}+(?:[.,]\d+)?)"
 _CLOCK = rf"{_TIME}(?:[ ]?(?:-->|[-–,])[ ]?{_TIME})?+"
 _BRACKETED = rf"[\[(]{_CLOCK}[\])]"
 _STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"
@@ -21,7 +22,7 @@ _NAMED = rf"""^(?P<below>(?<={_TIMECODE}\n))? {_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]
     (?: {_NOT_AFTER_STOP} {_GAP}+ (?:{_BRACKETED}(?![.,;?!]):? | {_CLOCK}{_GAP}*(?::(?!\d)|$|\t))
       | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})?
       | (?(below) {_NOT_AFTER_STOP} (?=\n\S) | (?!)) )"""
-_TIME_OF_DAY = rf"(?:0?[1-9]|1[0-2]):\d\d{_GAP}(?:[ap]\.?m|[AP]\.?M)\b"
+_TIME_OF_DAY = rf"{_HOUR}:\d\d{_GAP}(?:[ap]\.?m|[AP]\.?M)\b"
 _UNNAMED = rf"""^{_GAP}* (?!{_TIME_OF_DAY}) {_STAMP} (?: :?{_GAP}*$\n? | {_GAP}+ )
     | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]"""
 _LABEL = re.compile(f"{_NAMED} | {_UNNAMED}", re.MULTILINE | re.VERBOSE)
