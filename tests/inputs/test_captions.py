@@ -3,6 +3,7 @@ import pytest
 import prososeg
 from prososeg.inputs import read_words
 from prososeg.inputs.captions import running_text
+from prososeg.transcript.labels import passages_of
 
 
 def subtitles(*bodies):
@@ -45,7 +46,7 @@ def test_timed_syllables_make_one_word(tmp_path):
     ("body", "said"),
     [
         ("Those <25 stay and those >30 go.", "Those <25 stay and those >30 go."),
-        ('<font color="red">Hello</font><br><c.loud>there</c>', "Hello there"),
+        ('<font color="red">Hello</font><br><c.#ff0000>there</c>', "Hello there"),
         ("<ruby>今日<rt>きょう</rt></ruby>は晴れ", "今日は晴れ"),
         ("[door opens] [dog barks]\nCome in.", "Come in."),
     ],
@@ -61,3 +62,43 @@ def test_recurring_names_in_cues_are_speakers(names, tmp_path):
     words = [(word, n, n + 0.5) for n, word in enumerate(" ".join(lines).lower().split())]
     result = prososeg.segment(words=words, transcript=tmp_path / "talk.srt")
     assert [(s.speaker, s.text) for s in result.sentences] == list(zip(names, lines, strict=True))
+
+
+def highlighted(words, before="", after=""):
+    """A cue for each word that has a letter."""
+    return [
+        before + " ".join([*words[:n], f"<u>{word}</u>", *words[n + 1 :]]) + after
+        for n, word in enumerate(words)
+        if any(map(str.isalpha, word))
+    ]
+
+
+def test_whisperx_chinese_is_read_once_with_its_numerals(tmp_path):
+    sentence = "“今年是2024年”，他说：真快。"
+    bodies = highlighted(list(sentence), "[SPEAKER_01]: ")
+    (tmp_path / "talk.srt").write_text(subtitles(*bodies[:2], sentence, *bodies[2:]), encoding="utf-8")
+    words = read_words(tmp_path / "talk.srt", warn=False).words
+    assert "".join(word.text for word in words) == sentence
+    assert {word.speaker for word in words} == {"SPEAKER_01"}
+
+
+def test_a_name_and_a_translation_that_are_never_highlighted_are_not_speech(tmp_path):
+    said = ["We", "are", "3", "here."]
+    (tmp_path / "talk.srt").write_text(subtitles(*highlighted(said, "[Ann]: ", "\nWir sind hier zu dritt.")))
+    words = read_words(tmp_path / "talk.srt", warn=False).words
+    assert [(word.speaker, word.text) for word in words] == [("Ann", text) for text in said]
+
+
+def test_a_highlight_that_runs_backwards_adds_nothing(tmp_path):
+    assert words_in(subtitles("بالطبع <u>نعم</u>", "<u>بالطبع</u> نعم"), tmp_path) == ["نعم", "بالطبع"]
+
+
+def test_a_timed_gap_puts_no_space_into_thai():
+    assert running_text(subtitles("ประ<00:00.200> <00:00.240>เทศ<00:00.400> <00:00.440>ไทย")) == "ประเทศไทย"
+
+
+def test_an_occasional_name_does_not_claim_the_other_cues():
+    text = running_text(subtitles("Hello.", "Q: Why?", "Because.", "Q: When?", "Now."))
+    assert [passage.speaker for passage in passages_of(text, ["hello", "why", "because", "when", "now"])] == [
+        None
+    ]

@@ -600,7 +600,7 @@ def test_pieces_and_marks_stay_with_their_channel():
 
 def test_columns_of_several_recordings_are_matched_to_the_audio():
     columns = {
-        "file": ["a", None, "b"],
+        "file": ["a", float("nan"), "b"],
         "word": ["one", "two", "three"],
         "start": [0, 1, 0],
         "end": [1, 2, 1],

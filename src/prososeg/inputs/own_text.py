@@ -6,7 +6,8 @@ from itertools import groupby
 
 from prososeg.errors import InputError, warn_about
 from prososeg.files import StrPath
-from prososeg.inputs.captions import is_captions, running_text
+from prososeg.inputs.captions import running_text
+from prososeg.inputs.markup import is_captions
 from prososeg.inputs.reading import read_text
 from prososeg.inputs.textgrid import is_textgrid
 from prososeg.inputs.whisper import spaced_as

@@ -200,7 +200,7 @@ def _of_named_recording(rows: list[Any], audio_name: str | None) -> list[Any]:
     if rows and all(isinstance(row, dict) for row in rows):
         for column in RECORDING_COLUMNS:
             if isinstance(rows[0].get(column), str | int):
-                names = ("" if (name := row.get(column)) is None else str(name) for row in rows)
+                names = (str(name) if isinstance(name := row.get(column), str | int) else "" for row in rows)
                 return of_recording(list(zip(names, rows, strict=True)), audio_name)
     return rows
 

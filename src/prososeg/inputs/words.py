@@ -13,6 +13,7 @@ from prososeg.inputs import captions, nist, textgrid
 from prososeg.inputs.documents import is_json, parse_json
 from prososeg.inputs.fields import seconds
 from prososeg.inputs.languages import language_code
+from prososeg.inputs.markup import is_captions
 from prososeg.inputs.names import of_channel
 from prososeg.inputs.reading import (
     NOT_UNICODE,
@@ -104,7 +105,7 @@ def sentences_in(text: str, path: StrPath, heard: Sequence[str] = ()) -> list[st
     with naming(path):
         if textgrid.is_textgrid(text):
             sentences = textgrid.read_sentence_tier(text)
-        elif is_json(text) or captions.is_captions(text) or _MARKUP.match(text) or "\0" in text:
+        elif is_json(text) or is_captions(text) or _MARKUP.match(text) or "\0" in text:
             raise UnusableError("is not plain text; save its words alone as a UTF-8 .txt file")
         else:
             said = "".join(passage.text for passage in passages_of(text, heard)) if heard else text
@@ -130,7 +131,7 @@ def _read_file(path: StrPath, audio_name: str | None, tiers: Tiers) -> ToolWords
         raise UnusableError(NOT_UNICODE)
     if textgrid.is_textgrid(text):
         return textgrid.read_tiers(textgrid.parse_tiers(text), tiers)
-    if captions.is_captions(text):
+    if is_captions(text):
         return captions.read_captions(text)
     if nist.is_rttm(text):
         return nist.read_rttm_words(text, audio_name)
