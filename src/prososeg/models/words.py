@@ -23,7 +23,7 @@ _REACH = 20
 _CONTEXT = 12
 """Words that a reader sees beyond each end of its stretches."""
 _SURE_END = 3.0  # log-odds
-_LEAST_HIDDEN = 0.16  # seconds
+_LEAST_HIDDEN, _OPENING_PAUSE, _CLOSING_PAUSE = 0.16, 2.0, 0.6  # seconds
 
 
 class WordModel:
@@ -76,6 +76,16 @@ class WordModel:
         again[seen] = self.marks(list(compress(words, seen)), pause_cues(pauses, np.zeros_like(seen))[seen])
         raised = doubted & (end_odds(again) > end_odds(marks))
         return np.where((raised | (_near(raised, _CONTEXT // 2) & ~turn_ends))[:, None], again, marks)
+
+    def whole_marks(
+        self, words: Sequence[str], pauses: Values, turn_ends: NDArray[np.bool_]
+    ) -> NDArray[np.float32]:
+        """As `heard_marks`, for a whole recording, which is taken to start and end with a sentence.
+
+        The readers learnt from windows cut anywhere, and would split a clip of one short sentence.
+        """
+        framed = np.concatenate([[_OPENING_PAUSE], pauses[:-1], [_CLOSING_PAUSE]])
+        return self.heard_marks(["", *words], framed, np.append(False, turn_ends))[1:]
 
     def deaf_marks(self, words: Sequence[str]) -> NDArray[np.float32]:
         """The marks from the words alone, with no pauses or turns."""
