@@ -95,6 +95,28 @@ def test_sentences_are_found_where_only_some_stops_are_written(kept):
     assert lengths(prososeg.segment(AUDIO, words)) == LENGTHS
 
 
+def test_a_run_of_sentences_without_marks_is_read_as_bare_words():
+    bare, written = read_words(WORDS).words, " ".join(REFERENCE).split()
+    lapse = range(sum(LENGTHS[:2]), sum(LENGTHS[:5]) - 1)
+    words = [word if i in lapse else word._replace(text=written[i]) for i, word in enumerate(bare)]
+    partly, wholly = (gather(load_speech(AUDIO, given), load_model().words) for given in (words, bare))
+    for name in ("words_written", "words_since_stop", "words_until_mark", "rule_punctuation"):
+        assert np.array_equal(partly[name][lapse], wholly[name][lapse])
+    assert lengths(prososeg.segment(AUDIO, words)) == LENGTHS
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("are you ok", "Are you ok?"),
+        ("by the way my name is ann", "By the way my name is ann."),
+        ("It costs about... 20 dollars.", "It costs about... 20 dollars."),
+    ],
+)
+def test_a_clip_of_one_short_sentence_stays_whole(text, expected):
+    assert [s.text for s in prososeg.segment(words=timed(text), punctuate=True).sentences] == [expected]
+
+
 def test_a_vowel_sign_or_a_percent_sign_is_no_punctuation():
     columns = gather(load_speech(None, timed("वह गया है كَتَبَ 5% c++ yes, so")), load_model().words)
     assert np.flatnonzero(columns["words_written_mark"]).tolist() == [6]

@@ -17,6 +17,7 @@ UNSPACED = (
     "\u4e00-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff01-\uff9f\U00020000-\U000323af"
 )
 SENTENCE_MARKS = ".?!…‼⁇⁈⁉。．｡？！؟۔।॥։።፧။។།"
+ELLIPSES = ("...", "…")
 OPENERS = "([{“‘«‹„‚¿¡（［｛「『【《〈〔"
 CLOSERS = ")]}”’»›）］｝」』】》〉〕"
 DASHES = "-‐‑–—―"
@@ -137,7 +138,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
         return not marked.isascii() and _LOOKALIKE_STOP.search(marked) is not None
     letter = _LETTER.search(following or "")
     initial = letter.group() if letter else ""
-    if marked.endswith(("...", "…")):
+    if marked.endswith(ELLIPSES):
         return not initial.islower()
     if marked != text and (initial.islower() or _QUOTING.match(following or "")):  # "Why?" he asked
         return False

@@ -11,6 +11,7 @@ from prososeg.extraction.spans import Values, shifted
 from prososeg.transcript import Transcript
 from prososeg.transcript.text import (
     CLOSERS,
+    ELLIPSES,
     INNER_MARKS,
     ends_in_mark,
     ends_sentence,
@@ -23,6 +24,7 @@ OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
 """Words. A mark further off says nothing about whether this stretch is punctuated."""
 RECOGNISED_LEAD, WRITTEN_LEAD = 0.6, 12.0
+_ENDS_OF_A_LAPSE = 1.0
 
 
 def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
@@ -42,6 +44,7 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     stops, sure = _possible_stops(transcript)
     marked = np.array([ends_in_mark(text) for text in texts]) | stops
     commas = np.array([text.rstrip(CLOSERS + "\"'").endswith(tuple(INNER_MARKS)) for text in texts])
+    lapsed = _lapsed(marked, ending)
     capitals = np.array(
         [text[0].isupper() and not text.isupper() and text[:2] not in ("I'", "I’") for text in texts]
     )
@@ -52,32 +55,42 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     yield "words_next_capital", shifted(capitals, 1)
     for name, flags in (("stop", stops), ("mark", marked)):
         previous, following = nearest_marked(flags)
-        since = np.where(previous >= 0, np.minimum(words - previous, FARTHEST), FARTHEST)
+        since = np.where((previous >= 0) & ~lapsed, np.minimum(words - previous, FARTHEST), FARTHEST)
         until = np.where(
-            flags[following] & (following > words), np.minimum(following - words, FARTHEST), FARTHEST
+            flags[following] & (following > words) & ~lapsed,
+            np.minimum(following - words, FARTHEST),
+            FARTHEST,
         )
         yield f"words_since_{name}", since
         yield f"words_until_{name}", until
         yield f"words_between_{name}s", since + until
     # How far the punctuation nearby agrees with what is heard tells how far to trust it.
-    yield "words_ends_written", usual(stops * 1.0, ending**2, 0.0, 0.3, 40)
-    yield "words_ends_written_widely", usual(stops * 1.0, ending**2, 0.0, 0.3)
-    yield "words_ends_as_commas", usual(commas * 1.0, ending**2, 0.0, 0.3)
+    yield "words_ends_written", usual(stops * 1.0, ending**2, 0.0, 0.3, 40) * ~lapsed
+    yield "words_ends_written_widely", usual(stops * 1.0, ending**2, 0.0, 0.3) * ~lapsed
+    yield "words_ends_as_commas", usual(commas * 1.0, ending**2, 0.0, 0.3) * ~lapsed
+    near_stops = (local_sum(stops, FARTHEST, FARTHEST) > 0) & ~lapsed
+    yield "words_stops_heard", np.where(near_stops, usual(ending, stops, 0.7, 2), np.nan)
     yield (
-        "words_stops_heard",
-        np.where(local_sum(stops, FARTHEST, FARTHEST) > 0, usual(ending, stops, 0.7, 2), np.nan),
+        "rule_punctuation",
+        np.where((stops & ~sure) | lapsed, 0, _deference(transcript, sure, marked, ending)),
     )
-    yield "rule_punctuation", np.where(stops & ~sure, 0, _deference(transcript, sure, marked, ending))
+
+
+def _lapsed(marked: NDArray[np.bool_], ending: Values) -> NDArray[np.bool_]:
+    """The words of each run without a mark in which several ends are heard. It is read as bare words are."""
+    runs = np.cumsum(marked) - marked
+    return ~marked & (np.bincount(runs, ending**2 * ~marked)[runs] > _ENDS_OF_A_LAPSE)
 
 
 def _possible_stops(transcript: Transcript) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
+    """The marks that may end a sentence, and those that surely do: not "U.S.", "so..." or "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
     initials = np.array([*texts[1:], ""], "U1")
     upper, lower = np.char.isupper(initials), np.char.islower(initials)
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
-    return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
+    ellipses = np.array([text.endswith(ELLIPSES) for text in texts])
+    return stops | (doubtful & upper), stops & ~doubtful & ~ellipses & ~(lower & is_cased)
 
 
 def _deference(
