@@ -77,7 +77,7 @@ class DefaultModel:
         cues = dict(zip(CUES, shares + sum(adapted), strict=True))
         # The word model hears pauses and turns too. What they add to its log-odds is theirs.
         deaf = end_odds(self.words.deaf_marks(speech.transcript.texts))
-        heard = columns["words_end"].astype(float) - deaf
+        heard = columns["words_end"] - deaf
         cues["turn"] += heard * speech.turn_changes
         cues["pause"] += heard * ~speech.turn_changes
         cues["words"] += columns["rule_punctuation"] - heard
