@@ -23,8 +23,7 @@ def gather(speech: Speech, word_model: WordModel, fresh: int | None = None) -> C
     """Live, `fresh` is the number of words still undecided; those before them carry their probabilities."""
     speech = unfolded(speech, word_model, only_unheard=bool(fresh))  # live, a second pass is too slow
     edges = speech.edges
-    heard = speech.transcript.texts, edges.pauses, speech.turn_changes
-    marks = word_model.heard_marks(*heard, fresh) if fresh else word_model.whole_marks(*heard)
+    marks = word_model.heard_marks(speech.transcript.texts, edges.pauses, speech.turn_changes, fresh)
     odds = end_odds(marks)
     ending = logistic(odds.astype(np.float64))
     if fresh:

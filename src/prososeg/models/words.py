@@ -65,6 +65,17 @@ class WordModel:
     ) -> NDArray[np.float32]:
         """The marks, given each word's pause and each change of speaker.
 
+        The words are taken to start with a sentence and, unless live, to end with one. The readers
+        learnt from windows cut anywhere, and would otherwise split a clip of one short sentence.
+        """
+        framed = np.concatenate([[_OPENING_PAUSE], pauses[:-1], pauses[-1:] if fresh else [_CLOSING_PAUSE]])
+        return self._marks_at_turns(["", *words], framed, np.append(False, turn_ends), fresh)[1:]
+
+    def _marks_at_turns(
+        self, words: Sequence[str], pauses: Values, turn_ends: NDArray[np.bool_], fresh: int | None
+    ) -> NDArray[np.float32]:
+        """Read the words, with care where the speaker changes.
+
         A change's cue hides its pause, and the readers believe it only in conversation. So a doubtful end
         of a turn is read again without it. If the end is then likelier, that reading counts around it.
         """
@@ -76,16 +87,6 @@ class WordModel:
         again[seen] = self.marks(list(compress(words, seen)), pause_cues(pauses, np.zeros_like(seen))[seen])
         raised = doubted & (end_odds(again) > end_odds(marks))
         return np.where((raised | (_near(raised, _CONTEXT // 2) & ~turn_ends))[:, None], again, marks)
-
-    def whole_marks(
-        self, words: Sequence[str], pauses: Values, turn_ends: NDArray[np.bool_]
-    ) -> NDArray[np.float32]:
-        """As `heard_marks`, for a whole recording, which is taken to start and end with a sentence.
-
-        The readers learnt from windows cut anywhere, and would split a clip of one short sentence.
-        """
-        framed = np.concatenate([[_OPENING_PAUSE], pauses[:-1], [_CLOSING_PAUSE]])
-        return self.heard_marks(["", *words], framed, np.append(False, turn_ends))[1:]
 
     def deaf_marks(self, words: Sequence[str]) -> NDArray[np.float32]:
         """The marks from the words alone, with no pauses or turns."""
