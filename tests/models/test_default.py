@@ -98,6 +98,7 @@ def test_sentences_are_found_where_only_some_stops_are_written(kept):
 def test_a_run_of_sentences_without_marks_is_read_as_bare_words():
     bare, written = read_words(WORDS).words, " ".join(REFERENCE).split()
     lapse = range(sum(LENGTHS[:2]), sum(LENGTHS[:5]) - 1)
+    bare = [word._replace(confidence=0.9) for word in bare]
     words = [word if i in lapse else word._replace(text=written[i]) for i, word in enumerate(bare)]
     partly, wholly = (gather(load_speech(AUDIO, given), load_model().words) for given in (words, bare))
     for name in ("words_written", "words_since_stop", "words_until_mark", "rule_punctuation"):
@@ -110,11 +111,25 @@ def test_a_run_of_sentences_without_marks_is_read_as_bare_words():
     [
         ("are you ok", "Are you ok?"),
         ("by the way my name is ann", "By the way my name is ann."),
+        ('"It costs about..." 20 dollars.', '"It costs about..." 20 dollars.'),
         ("It costs about... 20 dollars.", "It costs about... 20 dollars."),
     ],
 )
 def test_a_clip_of_one_short_sentence_stays_whole(text, expected):
     assert [s.text for s in prososeg.segment(words=timed(text), punctuate=True).sentences] == [expected]
+
+
+def test_pauses_do_not_cut_a_writers_sentence_that_has_no_marks():
+    sentences = [
+        "We walked on.",
+        "The sign said Keep out This land is private Dogs will bite in red.",
+        "We left.",
+    ]
+    words, delay = timed(" ".join(sentences)), 0
+    for word in words:
+        delay += 0.7 * word["text"][0].isupper()
+        word.update(start=word["start"] + delay, end=word["end"] + delay)
+    assert [sentence.text for sentence in prososeg.segment(words=words).sentences] == sentences
 
 
 def test_a_vowel_sign_or_a_percent_sign_is_no_punctuation():

@@ -24,7 +24,11 @@ OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
 """Words. A mark further off says nothing about whether this stretch is punctuated."""
 RECOGNISED_LEAD, WRITTEN_LEAD = 0.6, 12.0
+"""Log-odds for a written end. Words with confidences are a recogniser's, whose marks are guesses."""
+_ELLIPSIS_LEAD = 1.0  # in a writer's text, where it may also mark a hesitation
 _ENDS_OF_A_LAPSE = 1.0
+_LONGEST_WRITTEN_RUN = 30
+"""Words that a writer may leave without a mark, however they are said, as in a title or a quoted sign."""
 
 
 def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
@@ -43,8 +47,11 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     texts, words = transcript.texts, np.arange(len(transcript.words))
     stops, sure = _possible_stops(transcript)
     marked = np.array([ends_in_mark(text) for text in texts]) | stops
-    commas = np.array([text.rstrip(CLOSERS + "\"'").endswith(tuple(INNER_MARKS)) for text in texts])
-    lapsed = _lapsed(marked, ending)
+    unquoted = [text.rstrip(CLOSERS + "\"'") for text in texts]
+    commas = np.array([text.endswith(tuple(INNER_MARKS)) for text in unquoted])
+    ellipses = np.array([text.endswith(ELLIPSES) for text in unquoted])
+    is_recognised = any(word.confidence is not None for word in transcript.words)
+    lapsed = _lapsed(marked, ending, 0 if is_recognised else _LONGEST_WRITTEN_RUN)
     capitals = np.array(
         [text[0].isupper() and not text.isupper() and text[:2] not in ("I'", "I’") for text in texts]
     )
@@ -70,50 +77,48 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     yield "words_ends_as_commas", usual(commas * 1.0, ending**2, 0.0, 0.3) * ~lapsed
     near_stops = (local_sum(stops, FARTHEST, FARTHEST) > 0) & ~lapsed
     yield "words_stops_heard", np.where(near_stops, usual(ending, stops, 0.7, 2), np.nan)
+    deference = RECOGNISED_LEAD * sure if is_recognised else _deference(transcript, sure, marked, ending)
+    deference[sure & ellipses] = 0 if is_recognised else _ELLIPSIS_LEAD
+    deference[(stops & ~sure) | lapsed] = 0
     yield (
         "rule_punctuation",
-        np.where((stops & ~sure) | lapsed, 0, _deference(transcript, sure, marked, ending)),
+        np.where(np.array(list(map(is_title, texts))) & ~stops, -WRITTEN_LEAD, deference),
     )
 
 
-def _lapsed(marked: NDArray[np.bool_], ending: Values) -> NDArray[np.bool_]:
-    """The words of each run without a mark in which several ends are heard. It is read as bare words are."""
+def _lapsed(marked: NDArray[np.bool_], ending: Values, longest_run: int) -> NDArray[np.bool_]:
+    """The words of each longer run without a mark in which several ends are heard. They are read as bare."""
     runs = np.cumsum(marked) - marked
-    return ~marked & (np.bincount(runs, ending**2 * ~marked)[runs] > _ENDS_OF_A_LAPSE)
+    is_lapse = (np.bincount(runs, ending**2 * ~marked) > _ENDS_OF_A_LAPSE) & (np.bincount(runs) > longest_run)
+    return ~marked & is_lapse[runs]
 
 
 def _possible_stops(transcript: Transcript) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """The marks that may end a sentence, and those that surely do: not "U.S.", "so..." or "Yahoo! in"."""
+    """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
     initials = np.array([*texts[1:], ""], "U1")
     upper, lower = np.char.isupper(initials), np.char.islower(initials)
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
-    ellipses = np.array([text.endswith(ELLIPSES) for text in texts])
-    return stops | (doubtful & upper), stops & ~doubtful & ~ellipses & ~(lower & is_cased)
+    return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
 
 
 def _deference(
     transcript: Transcript, stops: NDArray[np.bool_], marked: NDArray[np.bool_], ending: Values
 ) -> Values:
-    """Log-odds to add so that good punctuation is kept, even where a reference would run on.
+    """Log-odds to add so that a writer's punctuation is kept, even where a reference would run on.
 
-    Words with confidences are a recogniser's, whose marks are guesses: its sentence ends get a lead.
-    Other words' sentence ends stand, and none is added at a mark where most ends are written,
+    Its sentence ends stand, and none is added at a mark where most ends are written,
     nor elsewhere where nearly all are, unless the text's layout gave the word a probability.
     """
-    if any(word.confidence is not None for word in transcript.words):
-        deference = RECOGNISED_LEAD * stops
-    else:
-        following = nearest_marked(stops)[1]
-        is_closed = stops[following] & (following - np.arange(len(stops)) < FARTHEST)
-        is_closed &= marked[:-1].any() or not transcript.texts[0][0].islower()  # or only the end was marked
-        # A writer may put a comma where an end is heard, but seldom nothing at all.
-        among_all = usual(stops, np.where(stops, 1.0, ending**2), 0.0, 0.1)
-        among_unmarked = usual(stops, np.where(marked, stops, ending**2), 0.0, 0.1, 40) * is_closed
-        trust = np.maximum(
-            np.interp(among_all, (0.3, 0.55), (0, 1)) * marked, np.interp(among_unmarked, (0.7, 0.9), (0, 1))
-        )
-        trust *= [word.boundary_probability is None for word in transcript.words]
-        deference = WRITTEN_LEAD * np.where(stops, 1.0, -trust)
-    return np.where(list(map(is_title, transcript.texts)), -WRITTEN_LEAD, deference)
+    following = nearest_marked(stops)[1]
+    is_closed = stops[following] & (following - np.arange(len(stops)) < FARTHEST)
+    is_closed &= marked[:-1].any() or not transcript.texts[0][0].islower()  # or only the end was marked
+    # A writer may put a comma where an end is heard, but seldom nothing at all.
+    among_all = usual(stops, np.where(stops, 1.0, ending**2), 0.0, 0.1)
+    among_unmarked = usual(stops, np.where(marked, stops, ending**2), 0.0, 0.1, 40) * is_closed
+    trust = np.maximum(
+        np.interp(among_all, (0.3, 0.55), (0, 1)) * marked, np.interp(among_unmarked, (0.7, 0.9), (0, 1))
+    )
+    trust *= [word.boundary_probability is None for word in transcript.words]
+    return WRITTEN_LEAD * np.where(stops, 1.0, -trust)
