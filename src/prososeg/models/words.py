@@ -22,6 +22,7 @@ _REACH = 20
 """A word is taken for English where that share of this many to each side are common English ones."""
 _CONTEXT = 12
 """Words that a reader sees beyond each end of its stretches."""
+_LONGEST_CLIP = 40  # words
 _SURE_END = 3.0  # log-odds
 _LEAST_HIDDEN, _OPENING_PAUSE, _CLOSING_PAUSE = 0.16, 2.0, 0.6  # seconds
 
@@ -65,9 +66,11 @@ class WordModel:
     ) -> NDArray[np.float32]:
         """The marks, given each word's pause and each change of speaker.
 
-        The words are taken to start with a sentence and, unless live, to end with one. The readers
+        A short clip is taken to start with a sentence and, unless live, to end with one. The readers
         learnt from windows cut anywhere, and would otherwise split a clip of one short sentence.
         """
+        if len(words) > _LONGEST_CLIP:
+            return self._marks_at_turns(words, pauses, turn_ends, fresh)
         framed = np.concatenate([[_OPENING_PAUSE], pauses[:-1], pauses[-1:] if fresh else [_CLOSING_PAUSE]])
         return self._marks_at_turns(["", *words], framed, np.append(False, turn_ends), fresh)[1:]
 
