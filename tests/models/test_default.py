@@ -201,7 +201,7 @@ def test_the_cues_add_up_to_the_log_odds(is_adapted):
     probabilities, cues = model.explain(speech)
     np.testing.assert_array_equal(probabilities, model.predict(speech).probabilities)
     assert tuple(cues) == CUES
-    assert np.ptp(np.log(probabilities / (1 - probabilities)) - sum(cues.values())) < 1e-4
+    assert np.ptp(np.log(probabilities / (1 - probabilities)) - sum(cues.values())) < 1e-6
 
 
 def test_adapting_learns_another_convention_and_survives_saving(tmp_path):
