@@ -15,6 +15,7 @@ from prososeg.inputs.markup import (
     cue_item,
     header_and_cues,
     shown_text,
+    voice_of,
     without_tags,
 )
 from prososeg.inputs.reading import ToolWords
@@ -113,8 +114,8 @@ def _rolling(cues: list[Cue], has_ends: bool) -> Iterator[RawWord]:
         gap = " "
         for time, item, until in zip(parts[:-1:2], parts[1::2], parts[2::2], strict=True):
             text = without_tags(item)
-            word = cue_item(item, time, until if has_ends else None, body)
-            yield word._replace(text=(" " if text[:1].isspace() else gap) + word.text.lstrip())
+            spaced = (" " if text[:1].isspace() else gap) + " ".join(text.split())
+            yield RawWord(spaced, seconds(time), seconds(until) if has_ends else None, voice_of(body))
             # A timed gap is a space whether or not the text has one.
             gap = WORD_START if has_ends and text.isspace() else " " * text[-1:].isspace()
         last = next((shown for line in reversed(lines) if (shown := shown_text(line))), last)

@@ -51,8 +51,10 @@ def _highlighted(body: str, highlight: re.Pattern[str]) -> list[str]:
 
 def _without_letter_spacing(body: str) -> str:
     """WhisperX puts a space between all the characters of highlighted Chinese or Japanese."""
+    if "<u>" not in body or not has_unspaced(body):
+        return body
     items = shown_text(body).split()
-    is_spaced = has_unspaced(body) and len(items) > 1 and max(map(len, items)) == 1 and "<u>" in body
+    is_spaced = len(items) > 1 and max(map(len, items)) == 1
     return re.sub(r"(?<=\S) (?=\S)(?![^<>]*>)", "", body) if is_spaced else body
 
 
