@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import prososeg
@@ -102,3 +104,45 @@ def test_an_occasional_name_does_not_claim_the_other_cues():
     assert [passage.speaker for passage in passages_of(text, ["hello", "why", "because", "when", "now"])] == [
         None
     ]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["We saw that a man came"],
+        ["It began.", "2020: a hard year."],
+        ["Call 911 now.", "Call 911 now."],
+        ["We came home", "and went to bed."],
+    ],
+)
+def test_skipped_words_come_out_whole_and_once(lines, tmp_path):
+    bodies = [body for line in lines for body in highlighted(line.split())]
+    kept = [body for body in bodies if not re.search("<u>(that|came|went)<", body)]
+    assert words_in(subtitles(*kept), tmp_path) == " ".join(lines).split()
+
+
+@pytest.mark.parametrize(("before", "space"), [("{\\an8}", " "), ("", "&nbsp;"), ("\u200f", " ")])
+def test_markup_beside_a_highlight_does_not_join_words(before, space, tmp_path):
+    bodies = [*highlighted(["We", "came"], before), *highlighted(["home", "early."], before)]
+    text = subtitles(*(body.replace(" ", space) for body in bodies))
+    assert words_in(text, tmp_path) == ["We", "came", "home", "early."]
+
+
+def test_spoken_words_before_a_colon_are_no_name(tmp_path):
+    (tmp_path / "talk.srt").write_text(subtitles("<u>Look:</u>", "Look: <u>it</u>", "Look: it <u>works</u>"))
+    words = read_words(tmp_path / "talk.srt", warn=False).words
+    assert [(word.speaker, word.text) for word in words] == [(None, "Look:"), (None, "it"), (None, "works")]
+
+
+def test_a_name_is_known_on_a_cue_with_no_highlight(tmp_path):
+    text = subtitles(*highlighted(["It", "was", "then."], "[Ann]: "), "[Ann]: 1995.")
+    assert words_in(text, tmp_path) == ["It", "was", "then.", "1995."]
+
+
+def test_a_latin_cue_in_whisperx_chinese_is_one_word(tmp_path):
+    assert words_in(subtitles(*highlighted("你好"), *highlighted("Thanks")), tmp_path) == [*"你好", "Thanks"]
+
+
+def test_whisperx_chinese_with_a_gap_after_each_character_is_said_once():
+    bodies = [body for lit in highlighted("我们来了") for body in (lit, "我们来了")]
+    assert running_text(subtitles(*bodies)) == "我们来了"

@@ -19,6 +19,7 @@ HEARD = " ".join(TURNS).lower().split()
         "{name}  0:0{n}\n{text}\n\n",
         "{name} (00:0{n}):\n{text}\n\n",
         "{name} 10:3{n} AM\n{text}\n",
+        "{name} 10:3{n} am\n{text}\n",
         "10:3{n} PM {name}: {text}\n",
         "[{name}] 10:00:0{n}\n{text}\n\n",
         "00:00:0{n}:00 - 00:00:0{n}:12\n{name}\n{text}\n\n",
@@ -167,3 +168,8 @@ def test_a_stray_word_does_not_say_a_stamp_of_a_series():
 def test_a_stamp_does_not_take_a_spoken_pm():
     [passage] = passages_of("0:00 Hello.\n0:05 PM Modi came.", ["hello", "pm", "modi", "came"])
     assert passage.text.split() == ["Hello.", "PM", "Modi", "came."]
+
+
+def test_a_time_of_day_alone_on_its_line_is_a_stamp():
+    [passage] = passages_of("10:01 AM\nWe came.\n10:02 AM\nWe left.", ["we", "came", "we", "left"])
+    assert passage.text.split() == ["We", "came.", "We", "left."]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from prososeg.inputs.fields import Record, seconds
-from prososeg.inputs.highlights import highlight_of, highlighted_words
+from prososeg.inputs.highlights import highlight_of, highlighted_words, screen_text
 from prososeg.inputs.markup import (
     BEFORE_COLON,
     SOUND,
@@ -64,7 +64,7 @@ def running_text(text: str) -> str:
     header, timed_cues = header_and_cues(text)
     bodies = [body for *_, body in timed_cues]
     shown, timed = list(map(shown_text, bodies)), _timed_words(text, header, timed_cues)
-    stays_highlighted = highlight_of(bodies) and any(a == b for a, b in pairwise(shown))
+    stays_highlighted = highlight_of(bodies) and any(a == b for a, b in pairwise(map(screen_text, shown)))
     if _WORD_TIME.search(text) or stays_highlighted or (timed.pieces and " " not in "".join(shown)):
         return join_words(word.text for word in join_pieces(timed.words, pieces=timed.pieces))
     cues = [

@@ -1,23 +1,26 @@
 """Captions in which a highlight moves from word to word."""
 
 import re
-from itertools import chain, compress, groupby
+from collections.abc import Iterator
+from itertools import chain, groupby, pairwise
 
-from prososeg.inputs.markup import BEFORE_COLON, SOUND, Cue, cue_item, shown_text, voice_of
+from prososeg.inputs.fields import seconds
+from prososeg.inputs.markup import BEFORE_COLON, SOUND, Cue, shown_text, voice_of
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.text import has_unspaced
 
-_HIGHLIGHTS = tuple(  # each with any sign that a word starts here
-    re.compile(rf"([\s>\u200e\u200f]?)<{tag}(?: [^<>]*)?>([^<]*)</{tag}>") for tag in ("u", "font", "b")
-)
-_MOSTLY = 0.8
-"""The share of its letters that the highlight reaches, where each text is shown only once."""
+_HIGHLIGHTS = tuple(re.compile(rf"<{tag}(?: [^<>]*)?>([^<]*)</{tag}>") for tag in ("u", "font", "b"))
+_EDGE = "\0"
+"""Stands on each side of a highlighted word, once the tags are gone."""
+_TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+_LETTER_SPACE = re.compile(r"(?<=\S) (?=\S)(?![^<>]*>)")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f]")
 
 
 def highlight_of(bodies: list[str]) -> re.Pattern[str] | None:
     """The tag that marks the word being said. Unlike emphasis, it moves while the text stays on screen."""
     for tag in _HIGHLIGHTS:
-        marked = [shown_text("".join(_highlighted(body, tag))) for body in bodies]
+        marked = [shown_text(" ".join(tag.findall(body))) for body in bodies]
         if sum(map(bool, marked)) > len(bodies) / 4:
             cues = list(zip(marked, map(shown_text, bodies), strict=True))
             moves = [
@@ -32,51 +35,97 @@ def highlight_of(bodies: list[str]) -> re.Pattern[str] | None:
 
 def highlighted_words(cues: list[Cue], highlight: re.Pattern[str]) -> list[RawWord]:
     """With any that the highlight skips, as WhisperX's does numerals, unless the text scrolls or grows."""
-    cues = [(start, end, _without_letter_spacing(body)) for start, end, body in cues]
-    screens = [
-        _screen_words(list(own), highlight)
-        for _, own in groupby(cues, lambda cue: shown_text(cue[2]).replace(" ", ""))
-    ]
-    marked = [[word for word in words if word.end is not None] for words in screens]
-    kept, whole = (
-        sum(character.isalpha() for word in chain(*side) for character in word.text)
-        for side in (marked, compress(screens, marked))
-    )
-    return list(chain(*(screens if kept > _MOSTLY * whole else marked)))
+    cues = [(start, end, _with_edges(body, highlight)) for start, end, body in _without_letter_spacing(cues)]
+    screens = list(_screens(cues))
+    names = _names(screens)
+    words = [_screen_words(screen, names) for screen in screens]
+    return list(chain(*(map(_timed, words) if _is_moving(words) else words)))
 
 
-def _highlighted(body: str, highlight: re.Pattern[str]) -> list[str]:
-    return [" " * len(gap) + text for gap, text in highlight.findall(body)]
+def screen_text(body: str) -> str:
+    """What stays the same while the highlight moves."""
+    return shown_text(body).replace(" ", "").replace(_EDGE, "")
 
 
-def _without_letter_spacing(body: str) -> str:
+def _without_letter_spacing(cues: list[Cue]) -> list[Cue]:
     """WhisperX puts a space between all the characters of highlighted Chinese or Japanese."""
-    if "<u>" not in body or not has_unspaced(body):
-        return body
-    items = shown_text(body).split()
-    is_spaced = len(items) > 1 and max(map(len, items)) == 1
-    return re.sub(r"(?<=\S) (?=\S)(?![^<>]*>)", "", body) if is_spaced else body
+    lit = [body for *_, body in cues if "<u>" in body]
+    if not any(map(has_unspaced, lit)) or any(len(item) > 1 for b in lit for item in shown_text(b).split()):
+        return cues
+    return [(start, end, _LETTER_SPACE.sub("", body) if "<u>" in body else body) for start, end, body in cues]
 
 
-def _screen_words(cues: list[Cue], highlight: re.Pattern[str]) -> list[RawWord]:
-    """The words of one text, over which the highlight moves. A name or a translation is never reached."""
-    bodies = [body for *_, body in cues]
-    marked = [cue_item(markup, *cue) for cue in cues for markup in _highlighted(cue[2], highlight)]
-    reached = {shown_text(line) for body in bodies for line in body.split("\n") if highlight.search(line)}
-    first = next(filter(highlight.search, bodies), bodies[0])
-    lines = map(shown_text, first.split("\n"))
-    rest = " ".join(line for line in lines if line in reached or not (marked and any(map(str.isalpha, line))))
-    speaker, rest = voice_of(first), rest.strip()
-    if marked and (name := BEFORE_COLON.match(shown_text(highlight.split(first)[0]))):
-        speaker, rest = name[0].strip("[]"), rest.removeprefix(name[0]).lstrip(":： ")
-    rest, words = " " + rest, []
-    for word in marked:
-        if (text := word.text.strip()) not in rest:  # the highlight does not follow the text's order
-            words, rest = marked, ""
-            break
-        before, _, rest = rest.partition(text) if text else ("", "", rest)
-        words += [*_untimed(before), word]
-    return [word._replace(speaker=speaker) for word in [*words, *_untimed(rest)]]
+def _with_edges(body: str, highlight: re.Pattern[str]) -> str:
+    plain = _DIRECTION_MARKS.sub("", body)
+    return highlight.sub(lambda found: _TRIMMED.sub(rf"{_EDGE}\g<0>{_EDGE}", found[1]), plain)
+
+
+def _names(screens: list[list[Cue]]) -> set[str]:
+    """What opens a screen with a colon, before its first highlight, and is never highlighted itself."""
+    lit = [[shown_text(body).split(_EDGE) for *_, body in screen if _EDGE in body] for screen in screens]
+    said = {word[:-1] for parts in chain(*lit) for word in parts[1::2] if word.endswith((":", "："))}
+    found = {name[0] for cues in lit if cues and (name := BEFORE_COLON.match(cues[0][0]))}
+    return {name for name in found if any(map(str.isalpha, name)) and name.split()[-1] not in said}
+
+
+def _screens(cues: list[Cue]) -> Iterator[list[Cue]]:
+    """The runs of cues in which the highlight passes once over one text."""
+    for _, run in groupby(cues, lambda cue: screen_text(cue[2])):
+        screen: list[Cue] = []
+        lit: list[str] = []
+        for start, end, body in run:
+            if len(lit) > 1 and body.strip() == lit[0]:
+                yield screen
+                screen, lit = [], []
+            screen.append((start, end, body))
+            lit += [body.strip()] * (_EDGE in body)
+        yield screen
+
+
+def _screen_words(cues: list[Cue], names: set[str]) -> list[RawWord]:
+    """The words of one screen. A line that the highlight never reaches is a translation."""
+    reached = {screen_text(line) for *_, body in cues for line in body.split("\n") if _EDGE in line}
+    words: list[RawWord] = []
+    done, speaker, is_forward = "", None, True
+    for start, end, body in [cue for cue in cues if _EDGE in cue[2]] or cues[:1]:
+        speaker, text = _speaker_and_text(body, reached, names)
+        parts = text.split(_EDGE)
+        for place in range(1, len(parts), 2):
+            before = "".join(parts[:place])
+            is_forward &= before.startswith(done)
+            timed = RawWord(" " * before.endswith(" ") + parts[place], seconds(start), seconds(end))
+            words += [*_untimed(before.removeprefix(done)), timed]
+            done = before + parts[place]
+    words += _untimed("".join(parts).removeprefix(done))
+    return [word._replace(speaker=speaker) for word in (words if is_forward else _timed(words))]
+
+
+def _speaker_and_text(body: str, reached: set[str], names: set[str]) -> tuple[str | None, str]:
+    lines = [shown_text(line) for line in body.split("\n")]
+    name = BEFORE_COLON.match(" ".join(filter(None, lines)).partition(_EDGE)[0])
+    said = [
+        line
+        for line in lines
+        if screen_text(line) in reached or not (reached and any(map(str.isalpha, line)))
+    ]
+    text = " ".join(filter(None, said))
+    if name and name[0] in names:
+        return name[0].strip("[]"), " " + text.removeprefix(name[0]).lstrip(":： ")
+    return voice_of(body), " " + text
+
+
+def _is_moving(screens: list[list[RawWord]]) -> bool:
+    """Whether the words beside the highlight are mostly those that it has on the screens next to theirs."""
+    repeats = []
+    for earlier, later in pairwise(filter(_timed, screens)):
+        for own, other in (later, earlier[::-1]), (earlier[::-1], later):
+            if place := own.index(_timed(own)[0]):
+                repeats.append(_timed(other)[0].text.strip() in own[place - 1].text)
+    return 2 * sum(repeats) > len(repeats)
+
+
+def _timed(words: list[RawWord]) -> list[RawWord]:
+    return [word for word in words if word.end is not None]
 
 
 def _untimed(text: str) -> list[RawWord]:

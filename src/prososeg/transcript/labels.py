@@ -10,7 +10,7 @@ from prososeg.transcript.text import space_between
 
 _GAP = "[ \t\xa0\u202f]"
 _HOUR = "(?:0?[1-9]|1[0-2])"
-_TIME = rf"(?>{_HOUR}(?::\d\d){{1,2}}{_GAP}[AP]M\b|\d{{1,3}}(?:[:;]\d\d){{1,3}}+(?:[.,]\d+)?)"
+_TIME = rf"(?>{_HOUR}(?::\d\d){{1,2}}{_GAP}(?:[AP]M|[ap]m)\b|\d{{1,3}}(?:[:;]\d\d){{1,3}}+(?:[.,]\d+)?)"
 _CLOCK = rf"{_TIME}(?:[ ]?(?:-->|[-–,])[ ]?{_TIME})?+"
 _BRACKETED = rf"[\[(]{_CLOCK}[\])]"
 _STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"
@@ -23,7 +23,7 @@ _NAMED = rf"""^(?P<below>(?<={_TIMECODE}\n))? {_GAP}* (?:{_STAMP}{_GAP}+)? [>*-]
       | {_GAP}? (?::(?!\d)|：) \** (?:{_GAP}*{_BRACKETED})?
       | (?(below) {_NOT_AFTER_STOP} (?=\n\S) | (?!)) )"""
 _TIME_OF_DAY = rf"{_HOUR}:\d\d{_GAP}(?:[ap]\.?m|[AP]\.?M)\b"
-_UNNAMED = rf"""^{_GAP}* (?!{_TIME_OF_DAY}) {_STAMP} (?: :?{_GAP}*$\n? | {_GAP}+ )
+_UNNAMED = rf"""^{_GAP}* (?!{_TIME_OF_DAY}(?!{_GAP}*$)) {_STAMP} (?: :?{_GAP}*$\n? | {_GAP}+ )
     | {_GAP}* \[{_CLOCK}\] (?!\w) | \[{_CLOCK}\]"""
 _LABEL = re.compile(f"{_NAMED} | {_UNNAMED}", re.MULTILINE | re.VERBOSE)
 _NO_NAME = "(?!)(?P<below>)(?P<name>)"  # never matches, but gives a stamp the groups of any label
