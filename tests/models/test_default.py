@@ -132,6 +132,20 @@ def test_pauses_do_not_cut_a_writers_sentence_that_has_no_marks():
     assert [sentence.text for sentence in prososeg.segment(words=words).sentences] == sentences
 
 
+def test_an_ellipsis_may_end_a_sentence_in_text_without_capitals():
+    sentences = [
+        "we went home early.",
+        "i did not know what to say...",
+        "then she came back.",
+        "it was late.",
+    ]
+    words, delay = timed(" ".join(sentences)), 0
+    for word in words:
+        word.update(start=word["start"] + delay, end=word["end"] + delay)
+        delay += word["text"].endswith(".")
+    assert [sentence.text for sentence in prososeg.segment(words=words).sentences] == sentences
+
+
 def test_a_vowel_sign_or_a_percent_sign_is_no_punctuation():
     columns = gather(load_speech(None, timed("वह गया है كَتَبَ 5% c++ yes, so")), load_model().words)
     assert np.flatnonzero(columns["words_written_mark"]).tolist() == [6]

@@ -45,11 +45,11 @@ def written_stops(transcript: Transcript) -> NDArray[np.bool_]:
 def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     """`ending` is a first guess at each word's boundary probability, made without the punctuation."""
     texts, words = transcript.texts, np.arange(len(transcript.words))
-    stops, sure = _possible_stops(transcript)
-    marked = np.array([ends_in_mark(text) for text in texts]) | stops
     unquoted = [text.rstrip(CLOSERS + "\"'") for text in texts]
     commas = np.array([text.endswith(tuple(INNER_MARKS)) for text in unquoted])
     ellipses = np.array([text.endswith(ELLIPSES) for text in unquoted])
+    stops, sure = _possible_stops(transcript, ellipses)
+    marked = np.array([ends_in_mark(text) for text in texts]) | stops
     is_recognised = any(word.confidence is not None for word in transcript.words)
     lapsed = _lapsed(marked, ending, 0 if is_recognised else _LONGEST_WRITTEN_RUN)
     capitals = np.array(
@@ -93,13 +93,16 @@ def _lapsed(marked: NDArray[np.bool_], ending: Values, longest_run: int) -> NDAr
     return ~marked & is_lapse[runs]
 
 
-def _possible_stops(transcript: Transcript) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def _possible_stops(
+    transcript: Transcript, ellipses: NDArray[np.bool_]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
     initials = np.array([*texts[1:], ""], "U1")
     upper, lower = np.char.isupper(initials), np.char.islower(initials)
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
+    stops |= ellipses & ~is_cased  # where no sentence has a capital, a small letter says nothing
     return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
 
 
