@@ -15,8 +15,11 @@ _TEMPORARY = ".prososeg-partial"
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a temporary path that takes the place and permissions of `path` if the block ends well."""
+def replacing(path: StrPath, owner: str = "") -> Iterator[Path]:
+    """Yield a temporary path that takes the place and permissions of `path` if the block ends well.
+
+    `owner` lets `remove_leftovers` tell this work's files from those of others in the same folder.
+    """
     target = Path(path)
     if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
         raise InputError(path, "is a folder; name a file to write")
@@ -27,7 +30,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
             yield target
         return
     target = target.resolve()
-    temporary = target.with_name(f".{uuid.uuid4().hex}{_TEMPORARY}")
+    temporary = target.with_name(f".{uuid.uuid4().hex}{_ending(owner)}")
     with _writing(path, temporary, target, *target.parents):
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary.touch()
@@ -53,10 +56,14 @@ def _writing(path: StrPath, *own: Path) -> Iterator[None]:
         raise InputError(path, f"cannot be written ({error.strerror or error})") from error
 
 
-def remove_leftovers(folder: Path) -> None:
+def remove_leftovers(folder: Path, owner: str = "") -> None:
     """Remove the temporary files that a killed run left."""
-    for leftover in folder.glob(f".*{_TEMPORARY}"):
+    for leftover in folder.glob(f".*{_ending(owner)}"):
         leftover.unlink(missing_ok=True)
+
+
+def _ending(owner: str) -> str:
+    return f".{owner}{_TEMPORARY}" if owner else _TEMPORARY
 
 
 def write_text(path: StrPath, text: str) -> None:

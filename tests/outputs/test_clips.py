@@ -14,6 +14,7 @@ from scripted import RATE, sound_of, tool, untidy_words, words_of
 from prososeg.audio import analyse
 from prososeg.errors import InputError, ProsoSegError
 from prososeg.extraction import Speech
+from prososeg.files import replacing
 from prososeg.outputs import ClipLimits
 from prososeg.outputs.clips import plan_clips
 from prososeg.outputs.dataset import clip_count, write_dataset
@@ -143,6 +144,30 @@ def test_a_data_set_grows_by_recordings_and_a_rerun_replaces_only_its_own(tmp_pa
     assert {path.name for path in folder.glob("wavs/*.wav")} == {row["file_name"] for row in rows}
     assert len((folder / "metadata.csv").read_text().splitlines()) == 4
     assert (folder / "doubtful.tsv").read_text() == "file\tedge\treason\n"
+
+
+def test_a_rerun_knows_its_rows_by_their_whole_name_however_json_spells_it(tmp_path):
+    words, folder = words_of(THREE), tmp_path / "set"
+    older, own = (save(tmp_path / name, sound_of(words)) for name in ("old_café.wav", "café.wav"))
+    for audio in older, own:
+        write_dataset(plan(words), audio, folder)
+    (folder / "wavs/metadata.jsonl").write_text("\n".join(map(json.dumps, audiofolder_rows(folder))))
+    write_dataset(plan(words, min_seconds=2), own, folder)
+    listed = [row["file_name"] for row in audiofolder_rows(folder)]
+    assert sorted(listed) == sorted(path.name for path in folder.glob("wavs/*.wav"))
+    assert len(listed) == clip_count(folder) == 4
+
+
+def test_a_rerun_removes_only_its_own_leftovers(tmp_path):
+    words, wavs = words_of(THREE), tmp_path / "set/wavs"
+    audio = save(tmp_path / "talk.wav", sound_of(words))
+    write_dataset(plan(words), audio, wavs.parent)
+    recording = next(wavs.glob("*.wav")).stem.rpartition("-")[0]
+    with replacing(wavs / "other.wav", "other") as busy:
+        killed = busy.with_name(busy.name.replace("other", recording))
+        killed.touch()
+        write_dataset(plan(words), audio, wavs.parent)
+        assert (busy.exists(), killed.exists()) == (True, False)
 
 
 def test_runs_at_the_same_time_lose_no_rows(tmp_path):

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from prososeg.audio import read_blocks, sample_rate
 from prososeg.errors import InputError
-from prososeg.files import StrPath, replacing, write_text
+from prososeg.files import StrPath, remove_leftovers, replacing, write_text
 from prososeg.outputs.clips import Clip
 
 LJSPEECH, AUDIOFOLDER, DOUBTFUL = "metadata.csv", "wavs/metadata.jsonl", "doubtful.tsv"
@@ -54,15 +54,18 @@ def write_dataset(
     named = {f"{recording}-{number:0{digits}}": clip for number, clip in enumerate(clips, start=1)}
     rate = sample_rate(audio)
     spans = [(round(clip.start * rate), round(clip.end * rate)) for clip in clips]
+    remove_leftovers(folder / "wavs", recording)
 
     # Nothing changes until everything has been written, and the manifests change last.
     with ExitStack() as manifests, ExitStack() as sounds:
         blocks = read_blocks(audio, rate=None, channel=channel)
         for name, samples in zip(named, _excerpts(blocks, spans), strict=True):
-            _write_wav(sounds.enter_context(replacing(folder / "wavs" / f"{name}.wav")), samples, rate)
+            _write_wav(
+                sounds.enter_context(replacing(folder / "wavs" / f"{name}.wav", recording)), samples, rate
+            )
         manifests.enter_context(FileLock(folder / _LOCK))  # other runs may be adding their rows
         for file, own in _manifests(named).items():
-            kept = [row for row in _rows(folder / file) if f"{recording}-".encode() not in row]
+            kept = [row for row in _rows(folder / file) if not _is_of(recording, row)]
             kept = kept or [_DOUBTFUL_HEADER.encode()] * (file == DOUBTFUL)
             content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, own)])
             manifests.enter_context(replacing(folder / file)).write_bytes(content)
@@ -105,6 +108,12 @@ def _manifests(clips: dict[str, Clip]) -> dict[str, list[str]]:
         rows[AUDIOFOLDER].append(json.dumps(fields, ensure_ascii=False))
         rows[DOUBTFUL] += [f"wavs/{name}.wav\t{doubt.edge}\t{doubt.reason}" for doubt in clip.doubts]
     return rows
+
+
+def _is_of(recording: str, row: bytes) -> bool:
+    """Whether a manifest's row names one of the recording's clips. JSON may have escaped the name."""
+    spellings = "|".join(map(re.escape, (recording, json.dumps(recording)[1:-1])))
+    return re.search(rf"(?<!\w)(?:{spellings})-\d", row.decode(errors="replace")) is not None
 
 
 def _rows(manifest: Path) -> list[bytes]:
