@@ -215,3 +215,11 @@ def test_a_selection_that_powershell_saved_is_read():
     Path("chosen.json").write_text('{"features": ["pause_after"]}', encoding="utf-16")
     run("train c/list.csv --features chosen.json -o m")
     assert set(prososeg.load_model("m").classifier.features) == {"pause_after"}
+
+
+def test_features_refuses_a_recording_in_and_outside_the_test_split():
+    Path("c/leak.csv").write_text(
+        "id,audio,reference,split\na,en0.wav,en0.txt,train\nb,en0.wav,en0.txt,test\n"
+    )
+    with pytest.raises(ProsoSegError, match="one recording"):
+        run("features c/leak.csv -o t.csv")

@@ -1,6 +1,6 @@
 import pytest
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.inputs import Recording, read_manifest
 
 WORDS = '[["Hi", 0, 1]]'
@@ -13,6 +13,8 @@ GRID = '"ooTextFile" "TextGrid" 0 1 <exists> 1 "IntervalTier" "{}" 0 1 1 0 1 "Hi
         "audio,words,language,split\nen/a.wav,,en,dev\n",
         '\ufeffMy corpus\r\n\r\n"Audio";Words;Language;Split;\r\n'
         ";;;;\r\n en\\a.wav ;NA;English;Validation;\r\n",
+        '"audio"\t"language"\t"split"\t"genre"\t"speaker"\n"1"\t"en/a.wav"\t"en"\t"dev"\tNA\tNA\n',
+        "sound_file,words,language,split\nen/a.wav,,en,dev\n",
         "file_name\tlang\tsplit\tnotes\nen/a.wav\ten-GB\tDEV\n",
     ],
 )
@@ -64,11 +66,39 @@ def test_a_folder_of_same_stem_files(tmp_path):
 
 
 @pytest.mark.parametrize(("text", "reference"), [("Hi,\nyou", "a.sentences.TextGrid"), ("Hi. You", "a.txt")])
-def test_a_recognisers_own_text_does_not_overrule_a_corrected_tier(tmp_path, text, reference):
+def test_a_recognisers_own_text_does_not_overrule_a_corrected_tier(tmp_path, text, reference, recwarn):
     (tmp_path / "a.json").write_text('[[" Hi,", 0, 1], [" you", 1, 2]]')
     (tmp_path / "a.sentences.TextGrid").write_text(GRID.format("sentences"))
     (tmp_path / "a.txt").write_text(text)
     assert read_manifest(tmp_path)[0].reference == tmp_path / reference
+    assert [warning.category for warning in recwarn] == [ProsoSegWarning] * (reference == "a.txt")
+
+
+@pytest.mark.parametrize(
+    ("folders", "splits"),
+    [
+        (["TEST", "en/training", "other"], ["test", "train", None]),
+        (["test/a", "test/b"], [None, None]),
+        (["test_1", "train_station"], [None, None]),
+    ],
+)
+def test_subfolders_may_be_splits(tmp_path, folders, splits):
+    for folder in folders:
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "dev.wav").touch()
+    assert [recording.split for recording in read_manifest(tmp_path)] == splits
+
+
+@pytest.mark.parametrize(("cells", "splits"), [(["Train", "test"], ["train", "test"]), ("AB", [None, None])])
+def test_splits_are_known_under_another_header(tmp_path, cells, splits):
+    (tmp_path / "manifest.csv").write_text("audio,set\na.wav,{}\nb.wav,{}\n".format(*cells))
+    assert [recording.split for recording in read_manifest(tmp_path)] == splits
+
+
+def test_textgrids_without_their_recordings_get_advice(tmp_path):
+    (tmp_path / "a.sentences.TextGrid").write_text(GRID.format("sentences"))
+    with pytest.raises(InputError, match="beside its audio"):
+        read_manifest(tmp_path)
 
 
 def test_linked_folders_are_followed_once(tmp_path):

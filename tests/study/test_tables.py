@@ -148,3 +148,17 @@ def test_a_table_over_the_limit_is_pointed_to_parquet(tmp_path):
         file.truncate(2**30 + 1)
     with pytest.raises(InputError, match=r"1 GB.*parquet"):
         is_table(tmp_path / "huge.csv")
+
+
+def test_a_table_from_r_has_row_names_and_missing_labels(tmp_path):
+    rows = [
+        "pause_after;genre;set;boundary",
+        "1;0,5;NA;train;1,0",
+        "2;0,1;news;Test;0,0",
+        "3;0;NA;exclude;0,0",
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(rows))
+    with pytest.warns(ProsoSegWarning, match="split 'exclude'"):
+        examples = read_table(tmp_path / "t.csv").without_other_splits()
+    assert examples.origin.select("genre", "split").rows() == [(None, "train"), ("news", "test")]
+    assert (list(examples.columns), examples.labels.tolist()) == (["pause_after"], [True, False])

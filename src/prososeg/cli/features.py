@@ -79,6 +79,7 @@ def features(
         data = choice.source(sources[0], pitch_range=recipe.pitch_range, asr_model=reading.asr_model)
         data = dataclasses.replace(data, listed=find_corpus(sources, fail))
         data.protect(*written)
+        data.refuse_leak()  # a table no longer shows it
         with open_workers(jobs, scheduler) as workers:
             table, recipe = corpus_table(data.recordings, data.reading, recipe.settings, workers, fail)
     else:

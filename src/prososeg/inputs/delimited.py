@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -12,6 +12,7 @@ FORMULA = r"'*[=+\-@\t\r]"
 """The start of text that a spreadsheet would evaluate. Apostrophes count, so that a guard can be undone."""
 GUARDED = f"^'({FORMULA})"
 _TITLE_ROWS = 20
+_MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none", "nan"})
 Row = tuple[int, list[str]]
 
 
@@ -28,9 +29,25 @@ def find_table(text: str, is_first: Callable[[list[str]], bool]) -> list[Row] | 
             with suppress(UnusableError):
                 rows = list(_rows(text, delimiter, csv.QUOTE_MINIMAL, first))
                 if not any("\n" in cell and "\t" in cell for _, cells in rows for cell in cells):
-                    return rows
-        return list(_rows(text, delimiter, csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL, first))
+                    return _fully_headed(rows, delimiter)
+        quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+        return _fully_headed(list(_rows(text, delimiter, quoting, first)), delimiter)
     return None
+
+
+def has_row_names(rows: Iterable[list[str]], delimiter: str) -> bool:
+    """Whether each row starts with a number that has no header, as R's `write.table` leaves it.
+
+    Among commas, that could be half of a decimal number.
+    """
+    header, *body = rows
+    is_named = all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for row in body)
+    return is_named and bool(body) and delimiter != ","
+
+
+def filled(cell: str) -> str | None:
+    """A cell's text, unless it is empty or says that it is missing."""
+    return None if cell.strip().lower() in _MISSING else cell.strip()
 
 
 def by_column(header: list[str], row: Row) -> dict[str, str]:
@@ -41,6 +58,12 @@ def by_column(header: list[str], row: Row) -> dict[str, str]:
             f"line {number} has more cells than the header; quote cells that hold the delimiter"
         )
     return dict(reversed(list(zip(header, [*cells, *[""] * len(header)], strict=False))))
+
+
+def _fully_headed(rows: list[Row], delimiter: str) -> list[Row]:
+    if rows and has_row_names((cells for _, cells in rows), delimiter):
+        rows[0][1].insert(0, "")
+    return rows
 
 
 def _rows(text: str, delimiter: str, quoting: int, first: int = 1) -> Iterator[Row]:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, warn_about
 from prososeg.files import StrPath
-from prososeg.inputs.delimited import by_column, find_table
+from prososeg.inputs.delimited import Row, by_column, filled, find_table
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.languages import language_code
 from prososeg.inputs.neighbours import (
@@ -20,6 +20,7 @@ from prososeg.inputs.neighbours import (
     visible_files,
 )
 from prososeg.inputs.reading import UnusableError, naming, read_text
+from prososeg.inputs.split_names import holds_splits, split_name, splits_of_paths
 from prososeg.inputs.words import read_words
 
 _FILES = ("audio", "words", "recognised", "reference", "speakers")
@@ -30,15 +31,6 @@ _OTHER_NAMES = {
     "rttm": "speakers",
     "lang": "language",
 }
-_SPLITS = {
-    "training": "train",
-    "testing": "test",
-    "development": "dev",
-    "validation": "dev",
-    "valid": "dev",
-    "val": "dev",
-}
-_NO_FILE = frozenset({"", "-", "na", "n/a", "null", "none", "nan"})
 _SENTENCE_TIER = re.compile(r'"IntervalTier"\s+(?:name = )?"sentences?"', re.IGNORECASE)
 
 
@@ -91,27 +83,17 @@ def manifest_of(path: Path) -> Path:
     return next((file for name in ("manifest.csv", "manifest.tsv") if (file := path / name).is_file()), path)
 
 
-def split_name(cell: str) -> str | None:
-    """The usual name of a split, such as "dev" for "Validation"; None for an empty cell."""
-    name = cell.strip().lower()
-    return None if name in _NO_FILE else _SPLITS.get(name, name)
-
-
 def _read_table(path: Path) -> list[Recording]:
     rows = find_table(
         read_text(path), lambda cells: not {"audio", "words", "recognised"}.isdisjoint(_header(cells))
     )
     if rows is None:
         raise UnusableError("is not a manifest: it needs a header row with an audio or a words column")
-    header = _header(rows[0][1])
+    header = _named_by_content(_header(rows[0][1]), rows[1:])
     recordings: dict[str, Recording] = {}
     for number, cells in (row for row in rows[1:] if row[1] != rows[0][1]):
         row = {name: cell.strip() for name, cell in by_column(header, (number, cells)).items()}
-        files = {
-            name: _located(row[name], path.parent)
-            for name in _FILES
-            if row.get(name, "").lower() not in _NO_FILE
-        }
+        files = {name: _located(row[name], path.parent) for name in _FILES if filled(row.get(name, ""))}
         first = next((name for name in _FILES[:3] if name in files), None)
         if first is None and cells is rows[-1][1] and plain_key(cells[0]) in ("total", "sum"):
             break
@@ -122,14 +104,14 @@ def _read_table(path: Path) -> list[Recording]:
             name = str(Path(row[first]).parent / name)
         if name in recordings:
             raise UnusableError(f"line {number} lists {name!r} a second time")
-        language = row.get("language", "")
+        language = filled(row.get("language", ""))
         recordings[name] = Recording(
             name,
             **files,
-            language=None if language.lower() in _NO_FILE else language_code(language) or language.lower(),
-            genre=row.get("genre") or None,
+            language=language and (language_code(language) or language.lower()),
+            genre=filled(row.get("genre", "")),
             split=split_name(row.get("split", "")),
-            speaker=row.get("speaker") or None,
+            speaker=filled(row.get("speaker", "")),
         )
     return list(recordings.values())
 
@@ -137,6 +119,22 @@ def _read_table(path: Path) -> list[Recording]:
 def _header(cells: list[str]) -> list[str]:
     keys = [plain_key(cell) for cell in cells]
     return [key if _OTHER_NAMES.get(key, key) in keys else _OTHER_NAMES[key] for key in keys]
+
+
+def _named_by_content(header: list[str], rows: list[Row]) -> list[str]:
+    """Find the audio and the splits under other headers, or test rows could be learnt."""
+    names = header.copy()
+    for name, is_it in ("audio", _holds_audio), ("split", holds_splits):
+        for place in range(len(names)):
+            cells = [cells[place] for _, cells in rows if place < len(cells)]
+            if name not in names and names[place] not in (*_FILES, "id", "genre") and is_it(cells):
+                names[place] = name
+    return names
+
+
+def _holds_audio(cells: list[str]) -> bool:
+    suffixes = {Path(name).suffix.lower() for name in map(filled, cells) if name}
+    return bool(suffixes) and suffixes <= AUDIO_SUFFIXES
 
 
 def _located(cell: str, folder: Path) -> Path:
@@ -148,7 +146,12 @@ def _located(cell: str, folder: Path) -> Path:
 def _read_folder(folder: Path, on_failure: OnFailure) -> list[Recording]:
     groups = by_recording(visible_files(files_under(folder, on_failure)))
     named = {stem.relative_to(folder).as_posix(): (stem, files) for stem, files in groups.items()}
-    return recordings_of_files(named, on_failure)
+    recordings = recordings_of_files(named, on_failure)
+    if not recordings and any(map(_corrected, groups.values())):
+        raise UnusableError(
+            "has sentences but no recordings; put each TextGrid beside its audio or its words"
+        )
+    return recordings
 
 
 def recordings_of_files(groups: dict[str, tuple[Path, list[Path]]], on_failure: OnFailure) -> list[Recording]:
@@ -159,7 +162,25 @@ def recordings_of_files(groups: dict[str, tuple[Path, list[Path]]], on_failure: 
             recordings.append(_recording_of(name, stem, files))
         except InputError as error:
             on_failure(error)
-    return [recording for recording in recordings if recording.audio or recording.words]
+    recordings = [recording for recording in recordings if recording.audio or recording.words]
+    _warn_of_unused_tiers(recordings, groups)
+    splits = splits_of_paths(recording.id for recording in recordings)
+    return [replace(recording, split=split) for recording, split in zip(recordings, splits, strict=True)]
+
+
+def _warn_of_unused_tiers(recordings: list[Recording], groups: dict[str, tuple[Path, list[Path]]]) -> None:
+    """Either a text or a TextGrid may be prososeg's own result, and only the user knows which."""
+    unused = [
+        (grid, recording.reference)
+        for recording in recordings
+        if (grid := _corrected(list(filter(is_output, groups[recording.id][1]))))
+        not in (None, recording.reference)
+    ]
+    for grid, text in unused[:1]:
+        more = f" (so too for {len(unused) - 1} more)" * (len(unused) > 1)
+        warn_about(
+            grid, f"is not the reference, since {text} is{more}; move the text away to use its sentences"
+        )
 
 
 def _recording_of(name: str, stem: Path, files: list[Path]) -> Recording:

@@ -89,7 +89,7 @@ def study_languages(examples: Examples, steps: int = 7) -> list[LanguageStudy]:
     """Run every experiment on each language. One with too little data is left out, with a warning."""
     if lacking := [feature.name for feature in CATALOGUE if feature.name not in examples.columns]:
         raise InputError(examples.source, f"lacks {lacking[0]}; the study needs all of prososeg's features")
-    groups = examples.with_features((*PROSODIC, *LEXICAL)).group_by("language")
+    groups = examples.without_other_splits().with_features((*PROSODIC, *LEXICAL)).group_by("language")
     languages = sorted(
         ((code or UNKNOWN_LANGUAGE, rows) for (code,), rows in groups), key=lambda pair: pair[0]
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from prososeg.errors import InputError
 from prososeg.inputs import Recording
-from prososeg.inputs.manifest import split_name
+from prososeg.inputs.split_names import split_name
 from prososeg.metrics import Blocks, Counts, count_blocks, estimate, paired_difference
 from prososeg.metrics.bootstrap import Measure
 from prososeg.models.ensemble import Classifier, question_for

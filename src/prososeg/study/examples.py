@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from prososeg.errors import InputError, warn_about
 from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC
-from prososeg.inputs.manifest import split_name
 from prososeg.inputs.reading import read_text
+from prososeg.inputs.split_names import SPLITS, split_name
 from prososeg.metrics import Counts, count_blocks
 from prososeg.models.ensemble import Column
 from prososeg.models.stumps import Recipe
@@ -100,6 +100,14 @@ class Examples:
             )
         return self.take(rows)
 
+    def without_other_splits(self) -> Examples:
+        """Leave out the rows of a split such as "exclude", unless all the splits have names of their own."""
+        rows = self.for_training() | self.mask("split", *SPLITS)
+        if rows.all() or not rows.any():
+            return self
+        warn_of_other_splits(self.values("split"), self.source)
+        return self.take(rows)
+
     def numbers(self, field: str) -> NDArray[np.intp]:
         """For each row, a number from 0 that stands for its value of an ORIGIN column."""
         return self.origin[field].fill_null("").rank("dense").to_numpy().astype(np.intp) - 1
@@ -120,7 +128,7 @@ class Examples:
 
 def warn_of_other_splits(left_out: Iterable[str | None], source: object) -> None:
     """A split of another name may be the user's own, or a slip of the keyboard."""
-    if others := sorted(name for name in left_out if name and name not in ("train", "dev", "test")):
+    if others := sorted(name for name in left_out if name and name not in SPLITS):
         warn_about(source, f"left out the rows of split {', '.join(map(repr, others))}")
 
 

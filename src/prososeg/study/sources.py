@@ -88,14 +88,14 @@ class Source:
             known = ", ".join(sorted({recording.split for recording in self.recordings if recording.split}))
             raise InputError(self.path, f"has no split {(splits or [''])[0]!r}; it has {known or 'none'}")
         require_references(chosen, self.path)
-        self._refuse_leak()
+        self.refuse_leak()
         if splits:
             warn_of_other_splits({recording.split for recording in self.recordings} - {*splits}, self.path)
         if self.reading.reference_speakers and not any(recording.speakers for recording in chosen):
             warn_about(self.path, "names no file of speakers, so they are found")
         return chosen
 
-    def _refuse_leak(self) -> None:
+    def refuse_leak(self) -> None:
         """Raise if the same files are listed both for testing and for something else."""
         first_listed: dict[tuple[Path | None, ...], Recording] = {}
         for recording in self.recordings:

@@ -2,6 +2,8 @@
 
 import csv
 import io
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -9,8 +11,9 @@ import polars as pl
 
 from prososeg.errors import InputError, warn_about
 from prososeg.extraction import CATALOGUE, DEFINITIONS_VERSION, LEXICAL, PROSODIC
-from prososeg.inputs.manifest import split_name
+from prososeg.inputs.delimited import filled, has_row_names
 from prososeg.inputs.reading import read_text
+from prososeg.inputs.split_names import holds_splits, split_name
 from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import guard_formulas, unguard_formulas, write_frame
 from prososeg.study import boostexter
@@ -25,7 +28,10 @@ RECIPE = "recipe"
 _BOOSTEXTER_SUFFIXES = (".names", *boostexter.SUFFIXES.values())
 _MISSING = ["", "NA", "NaN", "nan", "?", "#N/A"]  # as R, pandas, Weka and spreadsheets write it
 _ROW_NUMBERS = ("", "Unnamed: 0", "...1", "__index_level_0__")  # as R and pandas name them
-_LABELS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
+_LABELS = {
+    **dict.fromkeys(["1", "1.0", "1,0", "true", "yes"], 1),
+    **dict.fromkeys(["0", "0.0", "0,0", "false", "no"], 0),
+}
 
 
 class _Note(msgspec.Struct):
@@ -81,7 +87,7 @@ def read_table(path: Path) -> Examples:
         table = pl.read_parquet(path.read_bytes()) if path.suffix.lower() == ".parquet" else _read_csv(path)
     except pl.exceptions.PolarsError as error:
         raise InputError(path, f"is not a readable table ({str(error).splitlines()[0]})") from error
-    table = _with_usual_splits(table)
+    table = _with_usual_origin(table)
     if LABEL not in table.columns:
         raise InputError(
             path, f'has no "{LABEL}" column; make the table from a manifest, or with --reference'
@@ -105,6 +111,9 @@ def _separator(text: str) -> str | None:
 def _read_csv(path: Path) -> pl.DataFrame:
     text = _text_of(path)
     separator = _separator(text) or ","
+    head = islice(csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator), 2)
+    if has_row_names(head, separator):
+        text = separator + text
     table = pl.read_csv(io.StringIO(text), separator=separator, infer_schema=False)
     kinds = {feature.name: feature.kind for feature in CATALOGUE}
     # The lexical features and the words may really be "NA" or "?".
@@ -128,16 +137,20 @@ def _read_csv(path: Path) -> pl.DataFrame:
     return unguard_formulas(table.with_columns(numbers))
 
 
-def _with_usual_splits(table: pl.DataFrame) -> pl.DataFrame:
-    """Spell the column of splits and its values as a manifest's are read, or test rows could be learnt."""
-    column = next((name for name in table.columns if name.strip().lower() == "split"), None)
-    if column is None:
-        return table
-    cells = table[column].cast(pl.String)
-    names = {cell: split_name(cell) for cell in cells.drop_nulls().unique()}
-    return table.drop(column).with_columns(
-        split=cells.replace_strict(names, default=None, return_dtype=pl.String)
-    )
+def _with_usual_origin(table: pl.DataFrame) -> pl.DataFrame:
+    """Read the splits and missing labels as a manifest's are read, or test rows could be learnt."""
+    named = [name for name in table.columns if name.strip().lower() == "split"]
+    own = table.select(pl.col(pl.String)).drop(*LEXICAL, *WORD, *ORIGIN, strict=False)
+    for name in (named or [c.name for c in own if holds_splits(c.drop_nulls().unique())])[:1]:
+        table = table.drop(name).with_columns(split=_mapped(table[name], split_name))
+    labels = {"language", "genre", "recording_speaker"}.intersection(table.columns)
+    return table.with_columns(_mapped(table[name], filled) for name in labels)
+
+
+def _mapped(column: pl.Series, read: Callable[[str], str | None]) -> pl.Series:
+    cells = column.cast(pl.String)
+    values = {cell: read(cell) for cell in cells.drop_nulls().unique()}
+    return cells.replace_strict(values, default=None, return_dtype=pl.String)
 
 
 def _labels(table: pl.DataFrame, path: Path) -> pl.Series:
