@@ -618,3 +618,16 @@ def test_a_frame_of_several_recordings_is_matched_to_the_audio():
     assert read_words(frame, audio_name="b.wav").texts == ["two"]
     with pytest.raises(InputError, match="holds 2 recordings"):
         read_words(frame)
+
+
+@pytest.mark.parametrize(("opener", "closer"), ["„“", "„”", "“”"])
+def test_loose_quotation_marks_go_with_the_quoted_word(opener, closer):
+    texts = ["Er", opener, "kommt", closer, "und", "“", "geht", "”"]
+    words = read_words([(text, n, n + 0.5) for n, text in enumerate(texts)])
+    assert words.texts == ["Er", f"{opener}kommt{closer}", "und", "“geht”"]
+
+
+def test_a_channel_that_cannot_choose_among_speakers_gives_a_warning():
+    words = [{"word": "hi", "start": n, "end": n + 0.5, "speaker": name} for n, name in enumerate("AB")]
+    with pytest.warns(ProsoSegWarning, match="no channels"):
+        assert read_words(words, channel=1).texts == ["hi", "hi"]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, warn_about
 from prososeg.files import StrPath
 from prososeg.inputs import captions, nist, textgrid
 from prososeg.inputs.documents import is_json, parse_json
@@ -82,6 +82,15 @@ def read_words(
         refuse_undecoded(raw)
         refuse_phrases(raw)
         words = repair(raw if reading.tiers else _in_seconds(raw), name, pieces=reading.pieces, warn=warn)
+    if (
+        warn
+        and channel
+        and not any(word.channel for word in raw)
+        and len({w.speaker for w in raw} - {None}) > 1
+    ):
+        warn_about(
+            name, f"has several speakers but no channels, so all its words are kept for channel {channel}"
+        )
     phones = tuple(sorted(reading.phones, key=lambda phone: phone.start))
     return Transcript(words, phones, language_code(reading.language), reading.tiers, name)
 

@@ -106,6 +106,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
     opening = ""  # marks that wait for the next word
     last_item, first_items = "", [item.text for item in items[:_LONGEST_SPELLED]]
     spaced = quoted = False
+    is_low_quoted = False  # German closes „ with the mark that opens in English
     has_space = False  # written before the next word, or before its opening marks
     for item in items:
         written = _SPECIAL_TOKEN.sub("", item.text) if "<" in item.text or "_" in item.text else item.text
@@ -132,7 +133,14 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
                 is_kept = item.spaced or (has_space and bool(words) and _is_optional(words[-1].text, text))
                 words.append(RawWord(text, *item[1:5], spaced=is_kept))
                 opening = ""
-        elif not words or opening or _opens(text, words[-1].text, spaced if pieces else None, quoted):
+        elif (
+            not words
+            or opening
+            or (
+                not (is_low_quoted and text[0] == "“")
+                and _opens(text, words[-1].text, spaced if pieces else None, quoted)
+            )
+        ):
             opening += text
         else:
             gap = (
@@ -142,6 +150,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
             )
             words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
         quoted ^= written.count('"') % 2 == 1
+        is_low_quoted = (is_low_quoted or "„" in text) and "“" not in text and "”" not in text
         spaced, last_item = written[-1] in _BLANK, written
         has_space = has_space if opening else written[-1] == " "
     if opening and words:
