@@ -146,3 +146,26 @@ def test_a_latin_cue_in_whisperx_chinese_is_one_word(tmp_path):
 def test_whisperx_chinese_with_a_gap_after_each_character_is_said_once():
     bodies = [body for lit in highlighted("我们来了") for body in (lit, "我们来了")]
     assert running_text(subtitles(*bodies)) == "我们来了"
+
+
+def test_one_edited_cue_leaves_the_rest_of_whisperx_chinese_whole(tmp_path):
+    text = subtitles(*highlighted("今年2024年"), *highlighted(["很好", "啊"]))
+    assert words_in(text, tmp_path) == ["今", "年", "2024", "年", "很好", "啊"]
+
+
+@pytest.mark.parametrize("first", [["Good", "morning."], ["Take", "step", "1:", "go."]])
+def test_each_highlighted_screen_keeps_its_speaker(first, tmp_path):
+    said = [("SPEAKER_00", first), ("SPEAKER_01", ["Good", "morning."]), ("Speaker 1", ["And", "you."])]
+    bodies = [body for name, words in said for body in highlighted(words, f"[{name}]: ")]
+    (tmp_path / "talk.srt").write_text(subtitles(*bodies))
+    words = read_words(tmp_path / "talk.srt", warn=False).words
+    assert [(w.speaker, w.text) for w in words] == [(name, word) for name, own in said for word in own]
+
+
+def test_growing_text_with_a_mark_and_a_translation_after_it_is_read_once(tmp_path):
+    bodies = ["<u>so</u> ...", "so <u>we</u> ...", "so we <u>went</u> ..."]
+    assert words_in(subtitles(*bodies), tmp_path) == ["so", "we", "went"]
+    assert words_in(subtitles(*highlighted(["We", "went."], after="<br>Wir gingen.")), tmp_path) == [
+        "We",
+        "went.",
+    ]

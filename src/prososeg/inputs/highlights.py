@@ -6,7 +6,7 @@ from itertools import chain, groupby, pairwise
 
 from prososeg.inputs.fields import seconds
 from prososeg.inputs.markup import BEFORE_COLON, SOUND, Cue, shown_text, voice_of
-from prososeg.transcript.pieces import RawWord
+from prososeg.transcript.pieces import RawWord, is_only_marks
 from prososeg.transcript.text import has_unspaced
 
 _HIGHLIGHTS = tuple(re.compile(rf"<{tag}(?: [^<>]*)?>([^<]*)</{tag}>") for tag in ("u", "font", "b"))
@@ -50,9 +50,12 @@ def screen_text(body: str) -> str:
 def _without_letter_spacing(cues: list[Cue]) -> list[Cue]:
     """WhisperX puts a space between all the characters of highlighted Chinese or Japanese."""
     lit = [body for *_, body in cues if "<u>" in body]
-    if not any(map(has_unspaced, lit)) or any(len(item) > 1 for b in lit for item in shown_text(b).split()):
-        return cues
-    return [(start, end, _LETTER_SPACE.sub("", body) if "<u>" in body else body) for start, end, body in cues]
+    spaced = {body for body in lit if max(map(len, shown_text(body).split()), default=0) == 1}
+    return (
+        [(start, end, _LETTER_SPACE.sub("", body) if body in spaced else body) for start, end, body in cues]
+        if any(map(has_unspaced, spaced))
+        else cues
+    )
 
 
 def _with_edges(body: str, highlight: re.Pattern[str]) -> str:
@@ -61,9 +64,10 @@ def _with_edges(body: str, highlight: re.Pattern[str]) -> str:
 
 
 def _names(screens: list[list[Cue]]) -> set[str]:
-    """What opens a screen with a colon, before its first highlight, and is never highlighted itself."""
+    """What stands with a colon before a screen's first highlight, unless that has just passed it."""
     lit = [[shown_text(body).split(_EDGE) for *_, body in screen if _EDGE in body] for screen in screens]
-    said = {word[:-1] for parts in chain(*lit) for word in parts[1::2] if word.endswith((":", "："))}
+    passing = (word for cues in lit if len(cues) == 1 for word in cues[0][1::2])
+    said = {word[:-1] for word in passing if word.endswith((":", "："))}
     found = {name[0] for cues in lit if cues and (name := BEFORE_COLON.match(cues[0][0]))}
     return {name for name in found if any(map(str.isalpha, name)) and name.split()[-1] not in said}
 
@@ -74,7 +78,8 @@ def _screens(cues: list[Cue]) -> Iterator[list[Cue]]:
         screen: list[Cue] = []
         lit: list[str] = []
         for start, end, body in run:
-            if len(lit) > 1 and body.strip() == lit[0]:
+            is_answer = lit and _EDGE in body and voice_of(body) != voice_of(lit[0])
+            if is_answer or (len(lit) > 1 and body.strip() == lit[0]):
                 yield screen
                 screen, lit = [], []
             screen.append((start, end, body))
@@ -119,8 +124,10 @@ def _is_moving(screens: list[list[RawWord]]) -> bool:
     repeats = []
     for earlier, later in pairwise(filter(_timed, screens)):
         for own, other in (later, earlier[::-1]), (earlier[::-1], later):
-            if place := own.index(_timed(own)[0]):
-                repeats.append(_timed(other)[0].text.strip() in own[place - 1].text)
+            unlit = [word.text.strip() for word in own[: own.index(_timed(own)[0])]]
+            if unlit := [text for text in unlit if not is_only_marks(text)]:
+                lit = _timed(other)[0].text.strip()
+                repeats.append(lit in unlit[-1] if has_unspaced(unlit[-1]) else lit == unlit[-1])
     return 2 * sum(repeats) > len(repeats)
 
 

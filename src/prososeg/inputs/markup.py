@@ -35,9 +35,10 @@ def is_captions(text: str) -> bool:
 
 
 def header_and_cues(text: str) -> tuple[str, list[Cue]]:
-    text = _CUE_NUMBER.sub(r"\1", _WHISPERX_VOICE.sub(r"<v \1>", _BREAK.sub(" ", _LINE_END.sub("\n", text))))
+    text = _CUE_NUMBER.sub(r"\1", _WHISPERX_VOICE.sub(r"<v \1>", _LINE_END.sub("\n", text)))
     header, *parts = _CUE.split(text)
-    return header, [(start, end, _NOTE.sub("", body)) for start, end, body in batched(parts, 3, strict=True)]
+    cues = batched(parts, 3, strict=True)
+    return header, [(start, end, _BREAK.sub("\n", _NOTE.sub("", body))) for start, end, body in cues]
 
 
 def cue_item(markup: str, start: str | None, end: str | None, body: str) -> RawWord:

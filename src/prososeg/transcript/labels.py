@@ -10,7 +10,8 @@ from prososeg.transcript.text import space_between
 
 _GAP = "[ \t\xa0\u202f]"
 _HOUR = "(?:0?[1-9]|1[0-2])"
-_TIME = rf"(?>{_HOUR}(?::\d\d){{1,2}}{_GAP}(?:[AP]M|[ap]m)\b|\d{{1,3}}(?:[:;]\d\d){{1,3}}+(?:[.,]\d+)?)"
+_HALF_OF_DAY = rf"(?:[AP]M\b|[ap]m(?=[:\])]|{_GAP}*$))"  # not the "am" of "am I late"
+_TIME = rf"(?>{_HOUR}(?::\d\d){{1,2}}{_GAP}{_HALF_OF_DAY}|\d{{1,3}}(?:[:;]\d\d){{1,3}}+(?:[.,]\d+)?)"
 _CLOCK = rf"{_TIME}(?:[ ]?(?:-->|[-–,])[ ]?{_TIME})?+"
 _BRACKETED = rf"[\[(]{_CLOCK}[\])]"
 _STAMP = rf"(?:{_BRACKETED}|{_CLOCK})"

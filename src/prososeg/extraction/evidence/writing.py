@@ -98,11 +98,11 @@ def _possible_stops(
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
+    stops |= ellipses & "".join(texts).islower()  # with no capitals at all, a small letter says nothing
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
     initials = np.array([*texts[1:], ""], "U1")
     upper, lower = np.char.isupper(initials), np.char.islower(initials)
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
-    stops |= ellipses & ~is_cased  # where no sentence has a capital, a small letter says nothing
     return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
 
 
