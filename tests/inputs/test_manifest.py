@@ -14,7 +14,6 @@ GRID = '"ooTextFile" "TextGrid" 0 1 <exists> 1 "IntervalTier" "{}" 0 1 1 0 1 "Hi
         '\ufeffMy corpus\r\n\r\n"Audio";Words;Language;Split;\r\n'
         ";;;;\r\n en\\a.wav ;NA;English;Validation;\r\n",
         '"audio"\t"language"\t"split"\t"genre"\t"speaker"\n"1"\t"en/a.wav"\t"en"\t"dev"\tNA\tNA\n',
-        "sound_file,words,language,split\nen/a.wav,,en,dev\n",
         "file_name\tlang\tsplit\tnotes\nen/a.wav\ten-GB\tDEV\n",
     ],
 )
@@ -77,9 +76,12 @@ def test_a_recognisers_own_text_does_not_overrule_a_corrected_tier(tmp_path, tex
 @pytest.mark.parametrize(
     ("folders", "splits"),
     [
-        (["TEST", "en/training", "other"], ["test", "train", None]),
+        (["TEST", "en/training", "other"], ["test", "train", "other"]),
+        (["dev-clean", "train-clean-100"], ["dev", "train"]),
+        (["ann", "test"], [None, "test"]),
+        (["ann", "val"], [None, None]),
         (["test/a", "test/b"], [None, None]),
-        (["test_1", "train_station"], [None, None]),
+        (["airport", "train_station"], [None, None]),
     ],
 )
 def test_subfolders_may_be_splits(tmp_path, folders, splits):
@@ -89,10 +91,20 @@ def test_subfolders_may_be_splits(tmp_path, folders, splits):
     assert [recording.split for recording in read_manifest(tmp_path)] == splits
 
 
-@pytest.mark.parametrize(("cells", "splits"), [(["Train", "test"], ["train", "test"]), ("AB", [None, None])])
+@pytest.mark.parametrize(
+    ("cells", "splits"), [(["Train", "test"], ["train", "test"]), (["training", "sport"], [None, None])]
+)
 def test_splits_are_known_under_another_header(tmp_path, cells, splits):
     (tmp_path / "manifest.csv").write_text("audio,set\na.wav,{}\nb.wav,{}\n".format(*cells))
     assert [recording.split for recording in read_manifest(tmp_path)] == splits
+
+
+def test_audio_is_known_under_another_header_if_it_is_there(tmp_path):
+    (tmp_path / "a.wav").touch()
+    (tmp_path / "manifest.csv").write_text("original,sound,reference,speaker\nZOOM1.WAV,a.wav,a.txt,Nan\n")
+    assert read_manifest(tmp_path) == [
+        Recording("a", tmp_path / "a.wav", reference=tmp_path / "a.txt", speaker="Nan")
+    ]
 
 
 def test_textgrids_without_their_recordings_get_advice(tmp_path):

@@ -162,3 +162,11 @@ def test_a_table_from_r_has_row_names_and_missing_labels(tmp_path):
         examples = read_table(tmp_path / "t.csv").without_other_splits()
     assert examples.origin.select("genre", "split").rows() == [(None, "train"), ("news", "test")]
     assert (list(examples.columns), examples.labels.tolist()) == (["pause_after"], [True, False])
+
+
+def test_splits_added_to_a_table_whose_own_column_is_empty(tmp_path):
+    columns = {"pause_after": [1.0, 0.0], "split": [None, None], "boundary": [1, 0]}
+    pl.DataFrame({**columns, "set": pl.Series(["train", "test"], dtype=pl.Categorical)}).write_parquet(
+        tmp_path / "t.parquet"
+    )
+    assert read_table(tmp_path / "t.parquet").origin["split"].to_list() == ["train", "test"]

@@ -12,7 +12,9 @@ FORMULA = r"'*[=+\-@\t\r]"
 """The start of text that a spreadsheet would evaluate. Apostrophes count, so that a guard can be undone."""
 GUARDED = f"^'({FORMULA})"
 _TITLE_ROWS = 20
-_MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none", "nan"})
+_MISSING = frozenset(
+    {"", "-", "na", "NA", "n/a", "N/A", "#N/A", "null", "NULL", "none", "None", "nan", "NaN"}
+)
 Row = tuple[int, list[str]]
 
 
@@ -46,8 +48,8 @@ def has_row_names(rows: Iterable[list[str]], delimiter: str) -> bool:
 
 
 def filled(cell: str) -> str | None:
-    """A cell's text, unless it is empty or says that it is missing."""
-    return None if cell.strip().lower() in _MISSING else cell.strip()
+    """A cell's text, unless it is empty or says that it is missing. "Nan" may be someone's name."""
+    return None if cell.strip() in _MISSING else cell.strip()
 
 
 def by_column(header: list[str], row: Row) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from prososeg.errors import InputError, warn_about
@@ -84,16 +85,16 @@ def manifest_of(path: Path) -> Path:
 
 
 def _read_table(path: Path) -> list[Recording]:
-    rows = find_table(
-        read_text(path), lambda cells: not {"audio", "words", "recognised"}.isdisjoint(_header(cells))
-    )
+    rows = find_table(read_text(path), lambda cells: not {*_FILES[:4]}.isdisjoint(_header(cells)))
     if rows is None:
         raise UnusableError("is not a manifest: it needs a header row with an audio or a words column")
-    header = _named_by_content(_header(rows[0][1]), rows[1:])
+    header = _named_by_content(_header(rows[0][1]), rows[1:], path.parent)
     recordings: dict[str, Recording] = {}
     for number, cells in (row for row in rows[1:] if row[1] != rows[0][1]):
         row = {name: cell.strip() for name, cell in by_column(header, (number, cells)).items()}
-        files = {name: _located(row[name], path.parent) for name in _FILES if filled(row.get(name, ""))}
+        files = {
+            name: _located(row[name], path.parent) for name in _FILES if filled(row.get(name, "").lower())
+        }
         first = next((name for name in _FILES[:3] if name in files), None)
         if first is None and cells is rows[-1][1] and plain_key(cells[0]) in ("total", "sum"):
             break
@@ -121,10 +122,10 @@ def _header(cells: list[str]) -> list[str]:
     return [key if _OTHER_NAMES.get(key, key) in keys else _OTHER_NAMES[key] for key in keys]
 
 
-def _named_by_content(header: list[str], rows: list[Row]) -> list[str]:
+def _named_by_content(header: list[str], rows: list[Row], folder: Path) -> list[str]:
     """Find the audio and the splits under other headers, or test rows could be learnt."""
     names = header.copy()
-    for name, is_it in ("audio", _holds_audio), ("split", holds_splits):
+    for name, is_it in ("audio", partial(_holds_audio, folder)), ("split", holds_splits):
         for place in range(len(names)):
             cells = [cells[place] for _, cells in rows if place < len(cells)]
             if name not in names and names[place] not in (*_FILES, "id", "genre") and is_it(cells):
@@ -132,9 +133,10 @@ def _named_by_content(header: list[str], rows: list[Row]) -> list[str]:
     return names
 
 
-def _holds_audio(cells: list[str]) -> bool:
-    suffixes = {Path(name).suffix.lower() for name in map(filled, cells) if name}
-    return bool(suffixes) and suffixes <= AUDIO_SUFFIXES
+def _holds_audio(folder: Path, cells: list[str]) -> bool:
+    names = [name for name in map(filled, cells) if name]
+    is_audio = all(Path(name).suffix.lower() in AUDIO_SUFFIXES for name in names)
+    return is_audio and any(_located(name, folder).is_file() for name in names)
 
 
 def _located(cell: str, folder: Path) -> Path:

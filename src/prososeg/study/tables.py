@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 import polars as pl
+import polars.selectors as cs
 
 from prososeg.errors import InputError, warn_about
 from prososeg.extraction import CATALOGUE, DEFINITIONS_VERSION, LEXICAL, PROSODIC
@@ -113,7 +114,7 @@ def _read_csv(path: Path) -> pl.DataFrame:
     separator = _separator(text) or ","
     head = islice(csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator), 2)
     if has_row_names(head, separator):
-        text = separator + text
+        text = separator + text.replace('\\"', '""')  # R's way with quotes too
     table = pl.read_csv(io.StringIO(text), separator=separator, infer_schema=False)
     kinds = {feature.name: feature.kind for feature in CATALOGUE}
     # The lexical features and the words may really be "NA" or "?".
@@ -139,10 +140,14 @@ def _read_csv(path: Path) -> pl.DataFrame:
 
 def _with_usual_origin(table: pl.DataFrame) -> pl.DataFrame:
     """Read the splits and missing labels as a manifest's are read, or test rows could be learnt."""
-    named = [name for name in table.columns if name.strip().lower() == "split"]
-    own = table.select(pl.col(pl.String)).drop(*LEXICAL, *WORD, *ORIGIN, strict=False)
-    for name in (named or [c.name for c in own if holds_splits(c.drop_nulls().unique())])[:1]:
-        table = table.drop(name).with_columns(split=_mapped(table[name], split_name))
+    named = [column for column in table if column.name.strip().lower() == "split"]
+    if not any(_mapped(column, split_name).count() for column in named):
+        own = table.select(cs.string() | cs.categorical() | cs.enum()).drop(
+            *LEXICAL, *WORD, *ORIGIN, strict=False
+        )
+        named = [column for column in own if holds_splits(column.cast(pl.String).fill_null(""))] or named
+    for column in named[:1]:
+        table = table.drop(column.name).with_columns(split=_mapped(column, split_name))
     labels = {"language", "genre", "recording_speaker"}.intersection(table.columns)
     return table.with_columns(_mapped(table[name], filled) for name in labels)
 
