@@ -112,7 +112,7 @@ def test_a_run_of_sentences_without_marks_is_read_as_bare_words():
         ("are you ok", "Are you ok?"),
         ("by the way my name is ann", "By the way my name is ann."),
         ('"It costs about..." 20 dollars.', '"It costs about..." 20 dollars.'),
-        ("I tried Yahoo! and then I... well I gave up.", "I tried Yahoo! and then I... well I gave up."),
+        ("He is in the U.S. now and he... he likes it.", "He is in the U.S. now and he... he likes it."),
         ("It costs about... 20 dollars.", "It costs about... 20 dollars."),
     ],
 )
