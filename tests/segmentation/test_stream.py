@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripted import words_of
 
-from prososeg import InputError, ProsoSegError, Stream, load_model
+from prososeg import InputError, ProsoSegError, Stream, load_model, render
 from prososeg.audio import read_blocks
 from prososeg.cli.example import EXAMPLE
 from prososeg.inputs import read_words
@@ -20,6 +21,7 @@ from prososeg.models.anchor import Anchor
 from prososeg.models.forest import Forest, Tree
 from prososeg.odds import log_odds
 from prososeg.segmentation.arrivals import Arrivals
+from prososeg.segmentation.feeding import feed
 from prososeg.segmentation.recent_audio import KEPT_SECONDS, RecentAudio
 from prososeg.segmentation.stream import recent_speech
 from prososeg.transcript import Word
@@ -359,3 +361,86 @@ def test_spikes_give_the_same_sentences_in_pushes_of_any_size():
         ]
 
     assert sentences(1) == sentences(10)
+
+
+def google(words, **fields):
+    timed = [{"word": w["text"], "startTime": f"{w['start']}s", "endTime": f"{w['end']}s"} for w in words]
+    return {"results": [{"alternatives": [{"transcript": "this", "words": timed}], **fields}]}
+
+
+def azure(words):
+    ticks = [{"Word": w["text"], "Offset": w["start"] * 1e7, "Duration": 1e6} for w in words]
+    return {"RecognitionStatus": "Success", "DisplayText": "", "Offset": 0, "NBest": [{"Words": ticks}]}
+
+
+def soniox(words):
+    return {"tokens": [w | {"text": " " + w["text"]} for w in words], "final_audio_proc_ms": 0}
+
+
+def whisper_live(*parts):
+    return {"segments": [{"words": words, "completed": is_done} for words, is_done in parts]}
+
+
+FIRST, SECOND = WORDS[:2], WORDS[2:4]
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [google([], stability=0.01), google(FIRST, isFinal=True), google(FIRST + SECOND, isFinal=True)],
+        [
+            {"speechEventType": "SPEECH_ACTIVITY_END"},
+            {"state": "listening"},
+            FIRST,
+            {"type": "speech_end"},
+            SECOND,
+        ],
+        [azure(FIRST), {"RecognitionStatus": "NoMatch", "DisplayText": ""}, azure(SECOND)],
+        [soniox([]), soniox(FIRST), soniox([{"text": "<end>"}]), soniox(SECOND)],
+        [whisper_live((FIRST, True), (SECOND[:1], False)), whisper_live((FIRST, True), (SECOND, True))],
+        [json.dumps(FIRST).encode(), json.dumps(SECOND)],
+    ],
+)
+def test_a_services_messages_give_each_word_once(messages):
+    live = Stream()
+    sentences = [sentence for message in messages for sentence in live.push(words=message)] + live.flush()
+    assert render(sentences, "txt").split() == TEXT.split()[:4]
+
+
+def test_the_audio_of_a_refused_push_is_kept():
+    live = Stream(RATE)
+    with pytest.raises(InputError):
+        live.push(SAMPLES, {"unknown": 1})
+    sentences = live.push(words=WORDS) + live.push(np.zeros(RATE))
+    assert len(sentences) >= len(LENGTHS) - 1
+
+
+def test_a_pipe_is_read_though_no_word_has_come():
+    drained = threading.Event()
+
+    def blocks():
+        yield from [np.zeros(160, np.int16)] * 500
+        drained.set()
+
+    def lines():
+        assert drained.wait(60)
+        yield json.dumps(WORDS[0]).encode()
+
+    assert [s.text for s in feed(Stream(RATE), lines(), blocks(), RATE, is_pipe=True)] == ["this"]
+
+
+def test_a_run_of_partial_results_does_not_hide_a_silence():
+    spoken, is_out = WORDS[: LENGTHS[0]], threading.Event()
+    sound = [SAMPLES[: round(spoken[-1]["end"] * RATE)], np.zeros(6 * RATE, np.float32)]
+
+    def lines():
+        yield json.dumps(spoken).encode()
+        for _ in range(3000):
+            if is_out.wait(0.02):
+                return
+            yield b'{"partial": ""}'
+        raise AssertionError("the sentence never came")
+
+    for sentence in feed(Stream(RATE), lines(), sound, RATE):
+        is_out.set()
+        assert len(sentence.words) == len(spoken)

@@ -39,6 +39,6 @@ def segment_live(
     # Not `sys.stdin`: Python cannot exit cleanly while another thread waits on that.
     lines = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
     line_of = sentence_to_json if format == "json" else sentence_to_text
-    for sentence in feed(stream, lines, blocks, rate):
+    for sentence in feed(stream, lines, blocks, rate, is_pipe=bool(audio and not audio.is_file())):
         sys.stdout.buffer.write(f"{line_of(sentence)}\n".encode())
         sys.stdout.buffer.flush()

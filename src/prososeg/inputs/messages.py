@@ -1,6 +1,7 @@
 """The words in what a streaming recogniser sends: a word, a segment, a result or a notice."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from prososeg.inputs import whisper
@@ -25,14 +26,17 @@ class Messages:
         """Whether a word has come with a leading space, so that an item without one continues a word."""
         self._has_begun = False
         self._last_turn: object = None
+        self._latest: dict[str | None, object] = {}
+        """The text and times of the last item that a result gave on each channel."""
 
     def words(self, items: Any) -> list[RawWord]:
         """Read a word, a recogniser's result or segment, or a list of these; as data or as JSON text."""
         if isinstance(items, RawWord):
             words = [items]
         else:
+            items = plain(items)
             words = self._read(
-                plain(parse_json(items) if isinstance(items, str) and is_json(items) else items)
+                plain(parse_json(items)) if isinstance(items, str) and is_json(items) else items
             )
         self.in_pieces = self.in_pieces or marks_word_starts(words)
         return words
@@ -42,13 +46,23 @@ class Messages:
             raise UnusableError("is not a word with its times, nor a list of them")
         is_one = isinstance(records, dict) or any(isinstance(part, int | float) for part in records[:2])
         fresh = list(filter(self._is_new, [records] if is_one else records))
-        words = [word for record in fresh for word in _words_in(record, self.in_pieces)]
-        if not self.in_pieces and marks_word_starts(words):  # then whole words must be marked as such
-            words = [word for record in fresh for word in _words_in(record, in_pieces=True)]
+        groups = [_words_in(record, self.in_pieces) for record in fresh]
+        if not self.in_pieces and marks_word_starts([*chain(*groups)]):  # then whole words must be marked too
+            groups = [_words_in(record, in_pieces=True) for record in fresh]
+        words = [*chain(*groups)]
         refuse_undecoded(words)
         if not self._has_begun and any(word_count(word.text) > _LONGEST_NAME for word in words):
             refuse_phrases(words)
         self._has_begun = self._has_begun or bool(words)
+        return [*chain(*map(self._unrepeated, fresh, groups, strict=True))]
+
+    def _unrepeated(self, record: Any, words: Sequence[RawWord]) -> Sequence[RawWord]:
+        """Drop what a service's result says again before its news, as Google's do with diarisation."""
+        if not isinstance(record, dict) or _is_word(record):
+            return words
+        repeated = {w.channel: place for place, w in enumerate(words) if self._latest.get(w.channel) == w[:3]}
+        words = [word for place, word in enumerate(words) if place > repeated.get(word.channel, -1)]
+        self._latest |= {word.channel: word[:3] for word in words if word.start is not None}
         return words
 
     def _is_new(self, record: Any) -> bool:
@@ -75,6 +89,9 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
             return words and whisper.bounded(words, record)
     if _is_word(record):
         return words_of([record])
+    if isinstance(record.get("segments"), list):  # WhisperLive sends its last one again when it is complete
+        done = [s for s in record["segments"] if not isinstance(s, dict) or s.get("completed") is not False]
+        record = record | {"segments": done}
     reading = read_result(record, None)
     if reading.pieces:
         return reading.words
@@ -100,5 +117,11 @@ def _is_word(record: Record) -> bool:
             isinstance(stamp, list) or stamp == "[" for stamp in stamps[:1]
         )
     )
-    is_result = has_many_stamps or record.keys() & {"segments", "chunks", "sentenceinfo"}
+    is_result = has_many_stamps or record.keys() & {
+        "segments",
+        "chunks",
+        "sentenceinfo",
+        "nbest",
+        "recognitionstatus",
+    }
     return bool(texts) and not is_result and not isinstance(texts[0], dict)

@@ -15,6 +15,8 @@ _NOTICES = frozenset(
     {"connected", "metadata", "speechstarted", "utteranceend"}  # Deepgram
     | {"begin", "termination", "sessionbegins", "sessioninformation", "sessionterminated"}  # AssemblyAI
     | {"sessionstarted", "committedtranscript"}  # ElevenLabs sends the latter again, with times
+    | {"audiochunk", "speechstart", "speechend", "startsession", "endsession"}  # Gladia
+    | {"startrecording", "stoprecording", "endrecording", "posttranscript"}
     | {"recognitionstarted", "audioadded", "endofutterance", "endoftranscript", "info", "warning"}
 )
 """Kinds of a live service's messages that hold no words. The last are Speechmatics'."""
@@ -150,9 +152,10 @@ def is_final(message: Record) -> bool:
     kind = str(message.get("message") or message.get("messagetype") or message.get("type") or "")
     if kind == "TurnInfo":  # Deepgram's Flux
         return message.get("event") == "EndOfTurn"
-    unfinished = (
-        message.get("isfinal") is False or message.get("endofturn") is False or message.get("ispartial")
-    )
+    if message == {"state": "listening"} or ("speecheventtype" in message and not message.get("results")):
+        return False  # Watson's and Google's notices
+    finished = message.get("isfinal", "stability" not in message)  # Google leaves out what is false
+    unfinished = finished is False or message.get("endofturn") is False or message.get("ispartial")
     return not (
         unfinished or "partial" in message or "partial" in kind.lower() or plain_key(kind) in _NOTICES
     )

@@ -1,5 +1,6 @@
 """What users take away: text, JSON, subtitles, TextGrids, clips and the page."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from prososeg.errors import InputError, ProsoSegError
@@ -9,7 +10,7 @@ from prososeg.outputs.limits import ClipLimits, SubtitleLimits
 from prososeg.outputs.plain import to_json, to_text
 from prososeg.outputs.subtitles import to_srt, to_vtt
 from prososeg.outputs.textgrid import to_textgrid
-from prososeg.transcript import Segmentation
+from prososeg.transcript import Segmentation, Sentence
 
 __all__ = ["FORMATS", "ClipLimits", "SubtitleLimits", "extension_of", "format_for", "render"]
 
@@ -35,8 +36,12 @@ def extension_of(format: str) -> str:
     return FORMATS[format.lower()]
 
 
-def render(segmentation: Segmentation, format: str, subtitles: SubtitleLimits = _USUAL_SUBTITLES) -> str:
-    """The text of a file in one of `FORMATS`."""
+def render(
+    segmentation: Segmentation | Sequence[Sentence], format: str, subtitles: SubtitleLimits = _USUAL_SUBTITLES
+) -> str:
+    """The text of a file in one of `FORMATS`, for a result or for the sentences of a `Stream`."""
+    if not isinstance(segmentation, Segmentation):
+        segmentation = Segmentation(segmentation)
     match extension_of(format):
         case ".txt":
             return to_text(segmentation)

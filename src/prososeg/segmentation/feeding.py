@@ -32,21 +32,27 @@ def raw_blocks(path: Path) -> Iterator[NDArray[np.int16]]:
             yield np.frombuffer(data, "<i2", len(data) // 2)
 
 
-def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate: int) -> Iterator[Sentence]:
+def feed(
+    stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate: int, *, is_pipe: bool = False
+) -> Iterator[Sentence]:
     """Yield sentences as they are finished. At a fault, the words so far come out before it is raised.
 
     Audio is pushed up to the latest word's end, and from there at the pace of the clock. So a file is
-    replayed in step with its words, and a silence is heard even though no word comes.
+    replayed in step with its words, and a silence is heard even though no word comes. A pipe is read
+    however far ahead it runs, since its writer may also be feeding the recogniser.
     """
-    audio, incoming, messages = _PacedAudio(blocks, rate), _Background(_documents(lines), 0), Messages()
+    audio = _PacedAudio(_Background(blocks, 0 if is_pipe else _BUFFERED_BLOCKS), rate)
+    incoming, messages = _Background(_documents(lines), 0), Messages()
     heard_until, heard_at, number = 0.0, time.monotonic(), 0
+    pushed_at = heard_at  # messages without words must not hold the audio back
     try:
         while not incoming.is_over:
-            document = incoming.take(_PATIENCE)
+            document = incoming.take(max(pushed_at + _PATIENCE - time.monotonic(), 0))
             if document is None:
                 until = heard_until + time.monotonic() - heard_at if number else 0.0
                 for samples in audio.up_to(until, 0):
                     yield from stream.push(samples)
+                pushed_at = time.monotonic()
                 continue
             number, line = document
             with naming(f"standard input, line {number}"):
@@ -57,6 +63,7 @@ def feed(stream: Stream, lines: Iterable[bytes], blocks: Iterable[NDArray], rate
                 for samples in audio.up_to(heard_until, None):
                     yield from stream.push(samples)
                 yield from stream.push(words=word)
+                pushed_at = time.monotonic()
         for samples in audio.up_to(heard_until + _AFTER_LAST_WORD, _AFTER_LAST_WORD):
             yield from stream.push(samples)
     except InputError, OSError, KeyboardInterrupt:
@@ -107,8 +114,8 @@ class _Background[T]:
 
 
 class _PacedAudio:
-    def __init__(self, blocks: Iterable[NDArray], rate: int) -> None:
-        self._blocks, self._rate = _Background(blocks, _BUFFERED_BLOCKS), rate
+    def __init__(self, blocks: _Background[NDArray], rate: int) -> None:
+        self._blocks, self._rate = blocks, rate
         self._rest: NDArray = np.empty(0)
         self._given = 0
 

@@ -94,9 +94,11 @@ class Stream:
                 raise ProsoSegError("this stream was flushed; make a new one")
             if samples is not None and self._audio is None:
                 raise ProsoSegError("give the stream its sample_rate to push audio")
-            new = [] if words is None else self._take(words)
-            if self._audio:
-                self._audio.add(b"" if samples is None else samples)
+            try:
+                new = [] if words is None else self._take(words)
+            finally:  # refused words must not put the later audio out of step
+                if self._audio:
+                    self._audio.add(b"" if samples is None else samples)
             for now in self._audio.steps() if self._audio else [arrival.word.end for arrival in new]:
                 self._decide(self._arrivals.waiting, now)
             return self._handed_over()
