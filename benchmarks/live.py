@@ -6,6 +6,7 @@ python -m benchmarks.live speed [--hours 0.2]
 
 import argparse
 import functools
+import json
 import mmap
 import time
 from itertools import cycle
@@ -23,11 +24,18 @@ from prososeg.workers import open_workers
 RATE, CHUNK = 16000, 3200
 
 
-def pushes(recording, transcript, lag=0.0, offset=0.0):
-    """Yield (samples, words, time after the push). Each word comes `lag` seconds after it ends."""
+def segment_ends(recording, transcript):
+    """For each of Whisper's words, when its segment ends."""
+    segments = json.loads(recording.recognised.read_bytes())["segments"]
+    ends = np.sort([segment["words"][-1]["end"] for segment in segments if segment["words"]])
+    return np.maximum(ends.take(ends.searchsorted(transcript.ends - 0.01), mode="clip"), transcript.ends)
+
+
+def pushes(recording, transcript, lag=0.0, offset=0.0, by_segment=False):
+    """Yield (samples, words, time after the push). A word or segment comes `lag` seconds after it ends."""
     samples = np.concatenate(list(read_blocks(recording.audio)))
     samples = np.pad(samples, (0, -len(samples) % CHUNK))
-    due = np.maximum.accumulate(transcript.ends) + lag
+    due = np.maximum.accumulate(segment_ends(recording, transcript) if by_segment else transcript.ends) + lag
     given = 0
     for first in range(0, len(samples), CHUNK):
         now = (first + CHUNK) / RATE
@@ -37,10 +45,10 @@ def pushes(recording, transcript, lag=0.0, offset=0.0):
         yield samples[first : first + CHUNK], words, now + offset
 
 
-def replay(recording, words, model, wait, lag):
+def replay(recording, words, model, wait, lag, by_segment):
     transcript = words(recording)
     stream, sentences, delays = Stream(RATE, wait=wait, model=model), [], []
-    for samples, words, now in pushes(recording, transcript, lag):
+    for samples, words, now in pushes(recording, transcript, lag, by_segment=by_segment):
         finished = stream.push(samples, words)
         sentences += finished
         delays += [now - sentence.end - lag for sentence in finished]
@@ -48,12 +56,14 @@ def replay(recording, words, model, wait, lag):
     return accuracy.blocks_of(recording, transcript.texts, cuts), delays
 
 
-def measure_accuracy(recordings, model, words, lag, waits):
+def measure_accuracy(recordings, model, words, lag, waits, by_segment):
     offline = accuracy.score(recordings, accuracy.heard(words), accuracy.by_model(load_model(model)))["all"]
     print("| Wait, s | NIST error | Minus offline | Median delay, s |\n|---|---|---|---|")
     with open_workers() as workers:
         for wait in waits:
-            one = functools.partial(replay, words=words, model=model, wait=wait, lag=lag)
+            one = functools.partial(
+                replay, words=words, model=model, wait=wait, lag=lag, by_segment=by_segment
+            )
             results = list(workers.map(one, recordings))
             blocks = [block for found, _ in results for block in found]
             delay = np.median([delay for _, delays in results for delay in delays])
@@ -93,6 +103,7 @@ def main():
     parser.add_argument("--model", default="default")
     parser.add_argument("--waits", type=float, nargs="+", default=[2])
     parser.add_argument("--whisper", action="store_true", help="Whisper's words, not the aligned ones")
+    parser.add_argument("--segments", action="store_true", help="Whisper's words, a whole segment at a time")
     parser.add_argument("--lag", type=float, default=0, help="seconds by which words come late")
     parser.add_argument("--every", type=int, default=1, help="take every Nth recording")
     parser.add_argument("--hours", type=float, default=0.2)
@@ -101,9 +112,14 @@ def main():
         r for r in read_manifest(arguments.shared / "corpus/manifest.csv") if r.split == arguments.split
     ]
     if arguments.what == "accuracy":
-        words = accuracy.whisper if arguments.whisper else accuracy.aligned
+        words = accuracy.whisper if arguments.whisper or arguments.segments else accuracy.aligned
         measure_accuracy(
-            recordings[:: arguments.every], arguments.model, words, arguments.lag, arguments.waits
+            recordings[:: arguments.every],
+            arguments.model,
+            words,
+            arguments.lag,
+            arguments.waits,
+            arguments.segments,
         )
     else:
         measure_speed(recordings, load_model(arguments.model), arguments.hours)
