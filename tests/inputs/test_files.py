@@ -288,3 +288,16 @@ def test_a_number_that_is_all_of_a_cue_is_a_word(saved):
 def test_subtitles_as_running_text(bodies, text):
     cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},500\n{body}\n\n" for n, body in enumerate(bodies))
     assert running_text("".join(cues)) == text
+
+
+def test_a_tier_that_takes_turns_with_the_words_is_a_speaker(saved):
+    tiers = {"words": ROWS[:1], "word class": [("noun", *ROWS[0][1:])], "Bo - words": ROWS[1:]}
+    assert [(w.text, w.speaker) for w in read_words(saved(grid(**tiers))).words] == [
+        ("Hi", "1"),
+        ("there.", "Bo"),
+    ]
+
+
+def test_corrected_boundaries_are_laid_over_word_tiers_of_any_name(saved):
+    path = saved(grid(doctor=ROWS, notes=[("loud", 0, 1)], sentences=[("Hi there.", 0, 0.95), ("", 0.95, 9)]))
+    assert read_reference(path, ["Hi", "there."]) == ["Hi", "there."]

@@ -26,6 +26,7 @@ _PHONE_TIER = re.compile(
     r"(?<![a-z-])mau$|(?<![a-z])(?:phon(?:es?|emes?|s|align)?|phn|segments?)(?![a-z])", re.I
 )
 _SENTENCE_TIER = re.compile(r"sentences?(?:[-_ ]?\d+)?", re.I)
+_NEARLY_ALL = 0.8
 
 
 def is_textgrid(text: str) -> bool:
@@ -107,11 +108,12 @@ def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = Non
     return ToolWords(words, phones, tiers=tiers)
 
 
-def read_sentence_tier(text: str) -> list[str]:
+def read_sentence_tier(text: str, heard: Sequence[str] = ()) -> list[str]:
     """The sentences of the "sentences" tier.
 
     People correct such a tier by moving its boundaries and often leave its labels as they were,
-    so where there is a word tier, the boundaries are laid over its words.
+    so where there is a word tier, the boundaries are laid over its words. Under another name,
+    such a tier is known by holding the words that were `heard`.
     """
     tiers = [tier for tier in parse_tiers(text) if not tier.is_points]
     found = [tier for tier in tiers if _SENTENCE_TIER.fullmatch(tier.name)]
@@ -119,9 +121,11 @@ def read_sentence_tier(text: str) -> list[str]:
         raise UnusableError(f'has no tier named "sentences" (its tiers: {_names(tiers)})')
     entries = max(found, key=lambda tier: tier.name.isalpha()).entries  # "sentences-1" is an older one
     labels = [" ".join(entry.label.split()) for entry in entries]
-    if not any(labels) or not any(_WORD_TIER.search(tier.name) for tier in tiers):
+    is_named = any(_WORD_TIER.search(tier.name) for tier in tiers)
+    chosen = [] if is_named else [t.name for t in tiers if t not in found and _holds(t, heard)]
+    if not any(labels) or not (is_named or chosen):
         return list(filter(None, labels))
-    items = join_pieces(read_tiers(tuple(tiers)).words, pieces=False)
+    items = join_pieces(read_tiers(tuple(tiers), chosen).words, pieces=False)
     words = sorted((Interval(w.text, w.start or 0, w.end or 0) for w in items), key=lambda word: word.start)
     ends = [
         min(word.end, later.start) if later else word.end for word, later in zip_longest(words, words[1:])
@@ -135,6 +139,21 @@ def read_sentence_tier(text: str) -> list[str]:
         texts, label = [word.label for _, word in group], labels[place : place + 1]
         sentences.append(label[0] if label and flatten(label)[0] == flatten(texts)[0] else join_words(texts))
     return sentences
+
+
+def _holds(tier: Tier, words: Sequence[str]) -> bool:
+    known, labels = set(words), [entry.label for entry in tier.entries if not is_silence(entry.label)]
+    return sum(label in known for label in labels) > _NEARLY_ALL * len(labels)
+
+
+def _takes_turns(tier: Tier, other: Tier) -> bool:
+    """Whether most of a tier's entries lie between the words of the other."""
+    spans = [entry for entry in other.entries if not is_silence(entry.label)]
+    starts, ends = sorted(span.start for span in spans), sorted(span.end for span in spans)
+    middles = [(entry.start + entry.end) / 2 for entry in tier.entries if not is_silence(entry.label)]
+    return 2 * sum(bisect.bisect(starts, time) == bisect.bisect(ends, time) for time in middles) > len(
+        middles
+    )
 
 
 def _with_speakers(words: list[RawWord], turns: Sequence[Interval]) -> list[RawWord]:
@@ -173,7 +192,7 @@ def _word_tiers(tiers: list[Tier], phone_tiers: list[Tier]) -> list[Tier]:
     found = [tier for tier in tiers if _WORD_TIER.search(tier.name)]
     plain = [tier for tier in found if not _owner(tier, _WORD_TIER)]
     if plain:  # beside "words", a tier such as "word class" is no speaker
-        return [tier for tier in plain if tier.name == plain[0].name]
+        return [tier for tier in found if tier.name == plain[0].name or _takes_turns(tier, plain[0])]
     others = [tier for tier in tiers if tier not in phone_tiers and not _SENTENCE_TIER.fullmatch(tier.name)]
     if found or len(others) == 1:
         return found or others

@@ -115,7 +115,7 @@ def sentences_in(text: str, path: StrPath, heard: Sequence[str] = ()) -> list[st
     """As `read_reference`, for the text that was read from `path`."""
     with naming(path):
         if textgrid.is_textgrid(text):
-            sentences = textgrid.read_sentence_tier(text)
+            sentences = textgrid.read_sentence_tier(text, heard)
         elif is_json(text) or is_captions(text) or _MARKUP.match(text) or "\0" in text:
             raise UnusableError("is not plain text; save its words alone as a UTF-8 .txt file")
         else:
