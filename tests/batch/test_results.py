@@ -86,3 +86,12 @@ def test_the_fingerprint_follows_settings_and_files(tmp_path):
     file.write_text("two")
     os.utime(file, (1, 1))
     assert len({missing, before, fingerprint("settings", [file])}) == 3
+
+
+def test_edits_stay_where_a_stale_result_comes_out_as_before(reopen, source):
+    reopen().write("a.txt", source("a.wav"), "text")
+    reopen().path("a.txt").write_text("corrected")
+    reopen().write("a.txt", source("a.wav", 2), "text")
+    assert reopen().path("a.txt").read_text() == "corrected"
+    with pytest.warns(ProsoSegWarning, match="changed by hand"):
+        reopen().write("a.txt", source("a.wav", 3), "other text")

@@ -8,6 +8,7 @@ import pytest
 from scripted import run_prososeg
 
 from prososeg.batch.segmenting import SegmentJob, segment_many
+from prososeg.inputs import read_manifest
 
 PAPER = ("--model", "paper")
 
@@ -96,3 +97,28 @@ def test_words_saved_in_another_language_than_the_manifests_are_refused(archive,
     (folder / "list.csv").write_text("audio,language\ntalk.opus,de\n")
     summary = segment_many([folder / "list.csv"], tmp_path / "out", SegmentJob(model="paper"), jobs=1)
     assert "not recognised as the language 'de'" in str(summary.failures[0])
+
+
+def test_a_shared_ctm_serves_only_the_recordings_that_it_names(archive, tmp_path):
+    folder = archive("one", "two", "x/twin", "y/twin")
+    (tmp_path / "all.ctm").write_text("one 1 0.3 0.4 hello\n")
+    job = SegmentJob(model="paper", reading={"words": tmp_path / "all.ctm"})
+    summary = segment_many([folder], tmp_path / "out", job, jobs=1)
+    assert results(tmp_path / "out") == {"one.sentences.txt": "hello\n"}
+    assert ["namesake" in failure.cause for failure in summary.failures] == [False, True, True]
+
+
+def test_results_written_in_place_become_each_recordings_reference(archive):
+    folder = archive("ann/one", "bob/two")
+    (folder / "bob/two.ogg").write_bytes((folder / "bob/two.opus").read_bytes())
+    (folder / "bob/two.json").rename(folder / "bob/two.opus.json")
+    (folder / "bob/two.ogg.json").write_text('[["hello", 0.3, 0.7]]')
+    assert not segment_many([folder], folder, SegmentJob("textgrid", model="paper"), jobs=1).failures
+    assert ["hello" in results(folder)[f"bob/two.{kind}.sentences.TextGrid"] for kind in ("ogg", "opus")] == [
+        True,
+        False,
+    ]
+    assert [(r.audio.name, r.reference.name) for r in read_manifest(folder)] == [
+        ("one.opus", "one.sentences.TextGrid"),
+        ("two.ogg", "two.ogg.sentences.TextGrid"),
+    ]

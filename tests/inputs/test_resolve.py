@@ -175,3 +175,10 @@ def test_silence_and_a_folder_that_is_no_model(audio, asr_model):
     assert resolve_words((np.zeros(32000), 16000), asr_model=asr_model).words == ()
     with pytest.raises(InputError, match="ct2-transformers-converter"):
         resolve_words(audio, asr_model=audio.parent)
+
+
+def test_a_timing_file_that_is_passed_over_is_named(audio, monkeypatch):
+    monkeypatch.setattr("prososeg.inputs.resolve.recognise", lambda *_, **__: read_words(HEARD))
+    audio.with_suffix(".csv").write_bytes("word,start,end\ncafé,0,1".encode("latin-1"))
+    with pytest.warns(ProsoSegWarning, match="talk.csv: is passed over: is not Unicode"):
+        assert len(resolve_words(audio).words) == len(HEARD)

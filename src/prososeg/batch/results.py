@@ -63,15 +63,17 @@ class ResultFolder:
     def path(self, name: str) -> Path:
         return self._folder / name
 
-    def names(self, sources: Sequence[Source]) -> list[str]:
-        """A name for each source: the one that it had in an earlier run, or else a free one."""
+    def names(self, sources: Sequence[Source], in_place: bool = False) -> list[str]:
+        """A name for each source: the one that it had in an earlier run, or else a free one.
+
+        `in_place`, a source in a subfolder gets its result beside it.
+        """
+        stems = _distinct_stems([s.files[0] for s in sources], self._folder.resolve() if in_place else None)
         earlier = {e.origin: e.name for e in self._entries.values() if e.name.endswith(self._ending)}
         kept = [earlier.get(self._origin(source)) for source in sources]
         taken = {name.casefold() for name in kept if name}
         names = []
-        for source, name, stem in zip(
-            sources, kept, _distinct_stems([s.files[0] for s in sources]), strict=True
-        ):
+        for source, name, stem in zip(sources, kept, stems, strict=True):
             if name is None:
                 candidates = (
                     f"{stem}{tail}{self._ending}" for tail in chain([""], map("-{}".format, count(2)))
@@ -91,9 +93,12 @@ class ResultFolder:
     def write(self, name: str, source: Source, text: str) -> None:
         digest, path, entry = _digest(text.encode()), self.path(name), self._entries.get(name.casefold())
         ours = (digest, entry and entry.digest, _digest(b""))
-        if path.is_file() and _digest(path.read_bytes()) not in ours:
-            self.set_aside(name, "was changed by hand or came from elsewhere")
         origin, traits = self._origin(source), _traits(source)
+        if path.is_file() and _digest(path.read_bytes()) not in ours:
+            if entry and entry.digest == digest:  # the edits are to this very result, so they still hold
+                self._record(_Entry(name, origin, source.fingerprint, digest, traits))
+                return
+            self.set_aside(name, "was changed by hand or came from elsewhere")
         if entry:  # a kill after the write must not leave the new text under the old fingerprint
             self._record(_Entry(name, origin, "", entry.digest, traits))
         write_text(path, text)
@@ -135,8 +140,11 @@ def _traits(source: Source) -> str:
     return _digest(ascii(states).encode())
 
 
-def _distinct_stems(files: Sequence[Path]) -> list[str]:
-    """Each file's stem. Files that share one also get their folders, or else their extensions."""
+def _distinct_stems(files: Sequence[Path], root: Path | None) -> list[str]:
+    """Each file's stem. Files that share one also get their folders, or else their extensions.
+
+    Any under `root` gets its folders from there.
+    """
     files = [file.parent.resolve() / file.name for file in files]
     namesakes = defaultdict(list)
     for file in files:
@@ -146,7 +154,8 @@ def _distinct_stems(files: Sequence[Path]) -> list[str]:
     stems = []
     for file in files:
         last = file.stem if counts[file.parent, file.stem.casefold()] == 1 else file.name
-        stem = "/".join([*file.parent.parts[1 + depths[file.stem.casefold()] :], last])
+        depth = len(root.parts) if root and file.is_relative_to(root) else 1 + depths[file.stem.casefold()]
+        stem = "/".join([*file.parent.parts[depth:], last])
         stems.append(os.fsencode(stem).decode(errors="replace"))  # the journal is UTF-8
     return stems
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from prososeg.batch.results import ResultFolder, Source, fingerprint
-from prososeg.batch.sources import files_beside, find_recordings
+from prososeg.batch.sources import files_beside, find_recordings, named_in
 from prososeg.errors import InputError, ProsoSegError, failure_of
 from prososeg.files import StrPath
 from prososeg.inputs import OnFailure, Recording, checked_language
@@ -108,6 +108,9 @@ def segment_many(
     """
     job = portable(job or SegmentJob())
     recordings, failures = find_recordings(sources)
+    for shared in map(job.reading.get, ("words", "speakers")) if recordings[1:] else ():
+        if isinstance(shared, Path):
+            recordings = named_in(shared, recordings, failures)
     summary = Summary(failures=failures)
     for failure in failures:
         on_failure(failure)
@@ -116,7 +119,7 @@ def segment_many(
     results = ResultFolder(folder, f".sentences{extension_of(job.format)}")
     tasks = list(zip(recordings, files_beside(recordings), strict=True))
     origins = _sources(tasks, job)
-    names = results.names(origins)
+    names = results.names(origins, in_place=Path(folder).resolve() in {Path(s).resolve() for s in sources})
     due = [index for index, name in enumerate(names) if not results.is_current(name, origins[index])]
     summary.kept = len(recordings) - len(due)
     if not due:

@@ -12,7 +12,10 @@ from prososeg.errors import InputError
 from prososeg.files import StrPath
 from prososeg.inputs import AUDIO_SUFFIXES, OnFailure, Recording, read_manifest
 from prososeg.inputs.manifest import recordings_of_files
-from prososeg.inputs.neighbours import by_recording, files_under, is_output, visible_files
+from prososeg.inputs.names import named_as
+from prososeg.inputs.neighbours import by_recording, files_under, is_output, own_files, visible_files
+from prososeg.inputs.nist import recording_names
+from prososeg.inputs.reading import naming, read_text
 
 _MANIFEST_SUFFIXES = (".csv", ".tsv")
 
@@ -36,6 +39,23 @@ def find_recordings(sources: Sequence[StrPath]) -> tuple[list[Recording], list[I
         for recording in map(Recording.absolute, found):
             recordings.setdefault((recording.audio, recording.words), recording)
     return list(recordings.values()), failures
+
+
+def named_in(shared: Path, recordings: list[Recording], failures: list[InputError]) -> list[Recording]:
+    """The recordings that can take their part of a CTM or RTTM file. The others are added to `failures`."""
+    with naming(shared):
+        names = recording_names(read_text(shared))
+    stems = Counter(path.name for path in {r.audio.with_suffix("") for r in recordings if r.audio})
+    kept = []
+    for recording in recordings:
+        audio = recording.audio
+        if audio and stems[audio.stem] > 1:
+            failures.append(InputError(audio, f"has a namesake, so its part of {shared} cannot be told"))
+        elif audio and len(names) <= 2 and not named_as(names, audio.name):  # with more, reading says so
+            failures.append(InputError(audio, f"is not among the recordings that {shared} names"))
+        else:
+            kept.append(recording)
+    return kept
 
 
 def find_corpus(sources: Sequence[Path], on_failure: OnFailure) -> list[Recording]:
@@ -79,7 +99,7 @@ def _named_after(audio: Sequence[Path | None]) -> Iterator[list[Path]]:
     """The files that are named after each audio file. A folder is listed once."""
     grouped = functools.cache(lambda folder: by_recording(visible_files(folder.glob("*"))))
     for path in audio:
-        yield grouped(path.parent).get(path.with_suffix(""), []) if path else []
+        yield own_files(grouped(path.parent).get(path.with_suffix(""), []), path) if path else []
 
 
 def _recordings_of(source: Path, failures: list[InputError]) -> Iterator[Recording]:

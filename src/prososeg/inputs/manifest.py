@@ -17,6 +17,7 @@ from prososeg.inputs.neighbours import (
     files_under,
     is_output,
     only,
+    own_files,
     timing_files,
     visible_files,
 )
@@ -187,6 +188,7 @@ def _warn_of_unused_tiers(recordings: list[Recording], groups: dict[str, tuple[P
 
 def _recording_of(name: str, stem: Path, files: list[Path]) -> Recording:
     audio = _first(files, ".wav", ".flac", *sorted(AUDIO_SUFFIXES))
+    files = own_files(files, audio) if audio else files
     texts = [file for file in files if file.stem == stem.name]
     reference = _first(texts, ".txt", ".lab") or _corrected(files)
     if audio is None and reference is None:

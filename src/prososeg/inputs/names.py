@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePath, PureWindowsPath
 
 from prososeg.inputs.reading import UnusableError
@@ -22,20 +22,27 @@ def of_recording[T](entries: Sequence[tuple[str, T]], audio_name: str | None) ->
     for name, entry in entries:
         latest = name or latest
         by_name[latest].append(entry)
-    audio = PurePath(audio_name or "")
-    for form in (str, lambda name: PureWindowsPath(name).stem, lambda name: SIDE.sub("", name)):
-        for wanted in (audio.name, audio.stem):
-            if names := [name for name in by_name if wanted and _loosely(form(name)) == _loosely(wanted)]:
-                return [entry for name in ([wanted] if wanted in names else names) for entry in by_name[name]]
+    if names := named_as(by_name, audio_name):
+        return [entry for name in names for entry in by_name[name]]
     if len({SIDE.sub("", name) for name in by_name}) < 2:
         return [entry for _, entry in entries]
     listed = ", ".join(name[:40] for name in list(by_name)[:5]) + (", ..." if len(by_name) > 5 else "")
     cause = (
-        f"none is named as the audio ({audio.name})"
+        f"none is named as the audio ({audio_name})"
         if audio_name
         else "there is no audio's name to choose by"
     )
     raise UnusableError(f"holds {len(by_name)} recordings ({listed}) and {cause}")
+
+
+def named_as(names: Collection[str], audio_name: str | None) -> list[str]:
+    """Those of the recordings' names that stand for the audio."""
+    audio = PurePath(audio_name or "")
+    for form in (str, lambda name: PureWindowsPath(name).stem, lambda name: SIDE.sub("", name)):
+        for wanted in (audio.name, audio.stem):
+            if found := [name for name in names if wanted and _loosely(form(name)) == _loosely(wanted)]:
+                return [wanted] if wanted in found else found
+    return []
 
 
 def of_channel(words: Sequence[RawWord], channel: int | None) -> Sequence[RawWord]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, warn_about
 from prososeg.inputs.reading import read_text
 from prososeg.inputs.words import Tiers, read_words
 
@@ -45,15 +45,25 @@ def by_recording(files: list[Path]) -> dict[Path, list[Path]]:
 
     `talk.json`, `talk.wav.json` and `talk.en.vtt` all go with `talk.wav`, unless there is a `talk.en.wav`.
     """
-    recordings = {_stem(path) for path in files if path.suffix.lower() in AUDIO_SUFFIXES}
+    audio = {path for path in files if path.suffix.lower() in AUDIO_SUFFIXES}
+    recordings = set(map(_stem, audio))
     groups = defaultdict(list)
     for path in files:
         stem = _stem(path)
         is_qualified = (
             stem not in recordings and _QUALIFIER.fullmatch(stem.suffix) and _stem(stem) in recordings
         )
-        groups[_stem(stem) if is_qualified or is_output(path) else stem].append(path)
+        stem = _stem(stem) if is_qualified or is_output(path) else stem
+        groups[_stem(stem) if is_output(path) and stem in audio else stem].append(path)
     return groups
+
+
+def own_files(files: list[Path], audio: Path) -> list[Path]:
+    """For `talk.wav`, leave out `talk.mp3.json` if there is a `talk.mp3`."""
+    others = tuple(
+        f"{path.name}." for path in files if path != audio and path.suffix.lower() in AUDIO_SUFFIXES
+    )
+    return [path for path in files if not path.name.startswith(others)]
 
 
 def is_output(path: Path) -> bool:
@@ -79,14 +89,27 @@ def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Pat
 
 def timing_file_beside(audio: Path, tiers: Tiers = None) -> Path | None:
     """The one file of word times that is named after `audio`, if there is any."""
-    stem = _stem(audio)
+    return only(timing_files(_beside(audio), _stem(audio), tiers), audio, "choose one with --words")
+
+
+def warn_of_unusable(audio: Path, tiers: Tiers = None) -> None:
+    """Say why each file beside `audio` that might have timed its words does not."""
+    for path in _beside(audio):
+        if path.suffix.lower() in TIMING_SUFFIXES - {".rttm"} and not is_output(path):
+            try:
+                read_words(path, audio_name=audio.name, tiers=tiers, warn=False)
+            except InputError as error:
+                warn_about(path, f"is passed over: {error.cause}")
+
+
+def _beside(audio: Path) -> list[Path]:
     try:
         files = visible_files(
-            path for path in audio.parent.iterdir() if path.name.startswith(f"{stem.name}.")
+            path for path in audio.parent.iterdir() if path.name.startswith(f"{audio.stem}.")
         )
     except OSError:
-        return None
-    return only(timing_files(by_recording(files)[stem], stem, tiers), audio, "choose one with --words")
+        return []
+    return own_files(by_recording(files)[_stem(audio)], audio)
 
 
 def only(files: list[Path], recording: Path, advice: str) -> Path | None:

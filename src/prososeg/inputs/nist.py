@@ -88,12 +88,23 @@ def parse_turns(text: str, audio_name: str | None) -> tuple[Interval, ...]:
     return tuple(sorted(named, key=lambda turn: turn.start))
 
 
+def recording_names(text: str) -> set[str]:
+    """The recordings that a CTM or RTTM file holds."""
+    if is_rttm(text):
+        return {fields[1] for kind in ("SPEAKER", "LEXEME") for _, fields in _of_kind(text, kind)}
+    return {fields[0] for _, fields in _lines(text)}
+
+
 def _lines(text: str) -> list[Line]:
     numbered = enumerate((line.split() for line in text.splitlines()), start=1)
     return [(number, fields) for number, fields in numbered if fields and not fields[0].startswith(_COMMENT)]
 
 
 def _records(text: str, kind: str, audio_name: str | None) -> list[Line]:
+    return of_recording([(line[1][1], line) for line in _of_kind(text, kind)], audio_name)
+
+
+def _of_kind(text: str, kind: str) -> list[Line]:
     lines = [line for line in _lines(text) if line[1][0].upper() == kind]
     for number, fields in lines:
         if kind == "SPEAKER" and "<NA>" in fields[6:] and "<NA>" not in fields[:6]:
@@ -101,7 +112,7 @@ def _records(text: str, kind: str, audio_name: str | None) -> list[Line]:
             fields[1:channel] = [" ".join(fields[1:channel])]
         if len(fields) < 8:
             raise UnusableError(f"line {number} has {len(fields)} fields where RTTM has 9 or 10")
-    return of_recording([(line[1][1], line) for line in lines], audio_name)
+    return lines
 
 
 def _given(field: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from prososeg.errors import InputError, ProsoSegError
 from prososeg.files import StrPath, refuse_overwrite, replacing
 from prososeg.inputs.languages import checked_language
-from prososeg.inputs.neighbours import timing_file_beside
+from prososeg.inputs.neighbours import timing_file_beside, warn_of_unusable
 from prososeg.inputs.own_text import read_own_text, with_own_text
 from prososeg.inputs.recogniser import DEFAULT_MODEL, recognise
 from prososeg.inputs.saved import Options, refuse_other_options, to_json
@@ -45,6 +45,8 @@ def resolve_words(
         words = beside = timing_file_beside(path, tiers)
         if beside:
             refuse_other_options(beside, Options(channel, model), code)
+        else:
+            warn_of_unusable(path, tiers)
     text = None if transcript is None else read_own_text(transcript)
 
     def heard() -> Transcript:
