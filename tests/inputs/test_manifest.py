@@ -79,6 +79,8 @@ def test_a_recognisers_own_text_does_not_overrule_a_corrected_tier(tmp_path, tex
         (["TEST", "en/training", "other"], ["test", "train", "other"]),
         (["dev-clean", "train-clean-100"], ["dev", "train"]),
         (["ann", "test"], [None, "test"]),
+        (["dev", "training_set", "training_set/test"], ["dev", "train", "test"]),
+        (["train_data/dev", "train_data/train"], ["dev", "train"]),
         (["ann", "val"], [None, None]),
         (["test/a", "test/b"], [None, None]),
         (["airport", "train_station"], [None, None]),
@@ -92,7 +94,13 @@ def test_subfolders_may_be_splits(tmp_path, folders, splits):
 
 
 @pytest.mark.parametrize(
-    ("cells", "splits"), [(["Train", "test"], ["train", "test"]), (["training", "sport"], [None, None])]
+    ("cells", "splits"),
+    [
+        (["Train", "test"], ["train", "test"]),
+        (["training", "sport"], [None, None]),
+        (["", "test"], [None, None]),
+        (["valid", ""], [None, None]),
+    ],
 )
 def test_splits_are_known_under_another_header(tmp_path, cells, splits):
     (tmp_path / "manifest.csv").write_text("audio,set\na.wav,{}\nb.wav,{}\n".format(*cells))

@@ -129,7 +129,7 @@ def _named_by_content(header: list[str], rows: list[Row], folder: Path) -> list[
     for name, is_it in ("audio", partial(_holds_audio, folder)), ("split", holds_splits):
         for place in range(len(names)):
             cells = [cells[place] for _, cells in rows if place < len(cells)]
-            if name not in names and names[place] not in (*_FILES, "id", "genre") and is_it(cells):
+            if name not in names and names[place] not in (*_FILES, "id", "genre", "speaker") and is_it(cells):
                 names[place] = name
     return names
 

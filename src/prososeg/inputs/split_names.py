@@ -1,5 +1,6 @@
 """How corpora name their training, development and test parts."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -26,7 +27,9 @@ def holds_splits(cells: Iterable[str]) -> bool:
     counts: Counter[str | None] = Counter()
     for cell, count in Counter(cells).items():
         counts[split_name(cell)] += count
-    return len(counts) > 1 and 2 * sum(counts[name] for name in SPLITS) > counts.total() - counts[None]
+    del counts[None]
+    is_mostly_splits = 2 * sum(counts[name] for name in SPLITS) > counts.total()
+    return is_mostly_splits and len(counts) > 1 and ("train" in counts or {"dev", "test"} <= counts.keys())
 
 
 def splits_of_paths(paths: Iterable[str]) -> list[str | None]:
@@ -36,14 +39,21 @@ def splits_of_paths(paths: Iterable[str]) -> list[str | None]:
     any other is a split of its own, and is not learnt.
     """
     folders = [PurePosixPath(path.lower()).parent.parts for path in paths]
-    splits = [_first_of((split_name(re.split("[-_]", name)[0]) for name in own), SPLITS) for own in folders]
+    shared = len(os.path.commonprefix(folders))  # noqa: RUF071
+    folders = [own[shared:] for own in folders]
+    splits = [
+        _last_of(SPLITS, map(split_name, own))
+        or _last_of(SPLITS, (split_name(re.split("[-_]", n)[0]) for n in own))
+        for own in folders
+    ]
     if len({*splits} - {None}) < 2:
-        splits = [_first_of(own, ("train", "test")) for own in folders]
+        splits = [_last_of(("train", "test"), own) for own in folders]
     if len({*splits}) < 2:
         return [None] * len(splits)
     others = ["/".join(own) if "train" in splits else None for own in folders]
     return [split or other or None for split, other in zip(splits, others, strict=True)]
 
 
-def _first_of(names: Iterable[str | None], wanted: tuple[str, ...]) -> str | None:
-    return next((name for name in names if name in wanted), None)
+def _last_of(splits: tuple[str, ...], names: Iterable[str | None]) -> str | None:
+    """Where a path names two splits, the one that is held out counts."""
+    return max({*splits}.intersection(names), key=splits.index, default=None)
