@@ -631,3 +631,9 @@ def test_a_channel_that_cannot_choose_among_speakers_gives_a_warning():
     words = [{"word": "hi", "start": n, "end": n + 0.5, "speaker": name} for n, name in enumerate("AB")]
     with pytest.warns(ProsoSegWarning, match="no channels"):
         assert read_words(words, channel=1).texts == ["hi", "hi"]
+
+
+def test_bytes_are_json_and_never_a_path():
+    assert read_words(b'[["hi", 0, 1]]').texts == ["hi"]
+    with pytest.raises(InputError, match="not valid JSON"):
+        read_words('[["hi", 0, 1]]'.encode("utf-16"))

@@ -374,14 +374,17 @@ def azure(words):
 
 
 def soniox(words):
-    return {"tokens": [w | {"text": " " + w["text"]} for w in words], "final_audio_proc_ms": 0}
+    return {
+        "tokens": [w if w is END else w | {"text": " " + w["text"]} for w in words],
+        "final_audio_proc_ms": 0,
+    }
 
 
 def whisper_live(*parts):
     return {"segments": [{"words": words, "completed": is_done} for words, is_done in parts]}
 
 
-FIRST, SECOND = WORDS[:2], WORDS[2:4]
+FIRST, SECOND, END = WORDS[:2], WORDS[2:4], {"text": "<end>", "start": 0, "end": 0}
 
 
 @pytest.mark.parametrize(
@@ -396,8 +399,16 @@ FIRST, SECOND = WORDS[:2], WORDS[2:4]
             SECOND,
         ],
         [azure(FIRST), {"RecognitionStatus": "NoMatch", "DisplayText": ""}, azure(SECOND)],
-        [soniox([]), soniox(FIRST), soniox([{"text": "<end>"}]), soniox(SECOND)],
+        [soniox([]), soniox([*FIRST, END]), soniox([END]), soniox([*SECOND, END])],
+        [
+            {"message": "SERVER_READY"},
+            {"language": "en", "language_prob": 0.9},
+            FIRST + SECOND,
+            {"speaker_labels": [{}]},
+        ],
         [whisper_live((FIRST, True), (SECOND[:1], False)), whisper_live((FIRST, True), (SECOND, True))],
+        [{"segments": [{"words": [one, two | {"text": " " + two["text"]}]}]} for one, two in (FIRST, SECOND)],
+        [[word | {"text": " " + word["text"]} for word in FIRST], {"segments": [{"words": SECOND}]}],
         [json.dumps(FIRST).encode(), json.dumps(SECOND)],
     ],
 )
@@ -405,6 +416,17 @@ def test_a_services_messages_give_each_word_once(messages):
     live = Stream()
     sentences = [sentence for message in messages for sentence in live.push(words=message)] + live.flush()
     assert render(sentences, "txt").split() == TEXT.split()[:4]
+
+
+def test_sonioxs_pieces_join_across_its_messages():
+    times = iter(range(100))
+    lines = [
+        json.dumps(
+            {"final_audio_proc_ms": 0, "tokens": [{"text": t, "start": next(times) / 10} for t in part]}
+        ).encode()
+        for part in (["Hel", "lo"], [" re"], ["sp"], ["ond"], [" "], ["20", "25"])
+    ]
+    assert render(list(feed(Stream(), lines, [], RATE)), "txt").split() == ["Hello", "respond", "2025"]
 
 
 def test_the_audio_of_a_refused_push_is_kept():
@@ -441,6 +463,6 @@ def test_a_run_of_partial_results_does_not_hide_a_silence():
             yield b'{"partial": ""}'
         raise AssertionError("the sentence never came")
 
-    for sentence in feed(Stream(RATE), lines(), sound, RATE):
+    for sentence in feed(Stream(RATE), lines(), sound, RATE, is_pipe=True):
         is_out.set()
         assert len(sentence.words) == len(spoken)

@@ -5,11 +5,11 @@ from itertools import chain
 from typing import Any
 
 from prososeg.inputs import whisper
-from prososeg.inputs.documents import is_json, parse_json, plain
+from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.reading import UnusableError
 from prososeg.inputs.results import read_result
-from prososeg.inputs.services import finished_turn, is_final
+from prososeg.inputs.services import finished_turn, is_final, is_from_soniox
 from prososeg.inputs.words import refuse_phrases, refuse_undecoded
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
@@ -27,7 +27,7 @@ class Messages:
         self._has_begun = False
         self._last_turn: object = None
         self._latest: dict[str | None, object] = {}
-        """The text and times of the last item that a result gave on each channel."""
+        """The text and start of the last item that a result gave on each channel."""
 
     def words(self, items: Any) -> list[RawWord]:
         """Read a word, a recogniser's result or segment, or a list of these; as data or as JSON text."""
@@ -53,17 +53,21 @@ class Messages:
         refuse_undecoded(words)
         if not self._has_begun and any(word_count(word.text) > _LONGEST_NAME for word in words):
             refuse_phrases(words)
+        words = [*chain(*map(self._unrepeated, fresh, groups, strict=True))]
+        if words and not self.in_pieces and any(map(is_from_soniox, fresh)):  # its first piece has no space
+            words[0], self.in_pieces = words[0]._replace(text=WORD_START + words[0].text), True
         self._has_begun = self._has_begun or bool(words)
-        return [*chain(*map(self._unrepeated, fresh, groups, strict=True))]
+        return words
 
     def _unrepeated(self, record: Any, words: Sequence[RawWord]) -> Sequence[RawWord]:
         """Drop what a service's result says again before its news, as Google's do with diarisation."""
-        if not isinstance(record, dict) or _is_word(record):
+        if not isinstance(record, dict) or _is_word(record) or is_from_soniox(record):
             return words
-        repeated = {w.channel: place for place, w in enumerate(words) if self._latest.get(w.channel) == w[:3]}
-        words = [word for place, word in enumerate(words) if place > repeated.get(word.channel, -1)]
-        self._latest |= {word.channel: word[:3] for word in words if word.start is not None}
-        return words
+        timed = {place: word for place, word in enumerate(words) if word.start is not None and word.end != 0}
+        keys = {place: (plain_key(word.text), word.start) for place, word in timed.items()}
+        repeated = {w.channel: at for at, w in timed.items() if self._latest.get(w.channel) == keys[at]}
+        self._latest |= {word.channel: keys[place] for place, word in timed.items()}
+        return [word for place, word in enumerate(words) if place > repeated.get(word.channel, -1)]
 
     def _is_new(self, record: Any) -> bool:
         """AssemblyAI may send a finished turn again, formatted. By then the first has been used."""
@@ -93,9 +97,12 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
         done = [s for s in record["segments"] if not isinstance(s, dict) or s.get("completed") is not False]
         record = record | {"segments": done}
     reading = read_result(record, None)
-    if reading.pieces:
+    if is_from_soniox(record):  # its messages may part inside a word
         return reading.words
-    return [word._replace(text=word.text.strip(f"{WORD_START} ")) for word in reading.words]
+    if reading.pieces:
+        return [*(w._replace(text=WORD_START + w.text) for w in reading.words[:1]), *reading.words[1:]]
+    words = [word._replace(text=word.text.strip(f"{WORD_START} ")) for word in reading.words]
+    return whisper.all_spaced(words) if in_pieces else words
 
 
 def _as_written(words: list[RawWord], text: str, record: Record, in_pieces: bool) -> list[RawWord]:

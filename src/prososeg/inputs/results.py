@@ -42,7 +42,7 @@ _READERS: tuple[tuple[str, Callable[[Record], ToolWords]], ...] = (
         "sentence.words.begintime",
         lambda message: services.read_dashscope([{"sentences": [message["sentence"]]}]),
     ),
-    ("finalaudioprocms", lambda soniox: _read_items(soniox.get("tokens") or [])),
+    ("finalaudioprocms", lambda soniox: ToolWords(words_of(soniox.get("tokens")), pieces=True)),
     ("results.final", services.read_watson),
     ("results.channels", services.read_deepgram),
     ("channel.alternatives", services.read_deepgram),

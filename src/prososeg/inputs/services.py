@@ -17,9 +17,12 @@ _NOTICES = frozenset(
     | {"sessionstarted", "committedtranscript"}  # ElevenLabs sends the latter again, with times
     | {"audiochunk", "speechstart", "speechend", "startsession", "endsession"}  # Gladia
     | {"startrecording", "stoprecording", "endrecording", "posttranscript"}
+    | {"serverready", "disconnect"}  # WhisperLive
     | {"recognitionstarted", "audioadded", "endofutterance", "endoftranscript", "info", "warning"}
 )
 """Kinds of a live service's messages that hold no words. The last are Speechmatics'."""
+_NOTICE_KEYS = frozenset({"speecheventtype", "totalbilledtime", "speakerlabels", "languageprob"})
+"""Google, Watson and WhisperLive also send these with no words beside them."""
 
 
 def read_deepgram(document: Record) -> ToolWords:
@@ -152,8 +155,12 @@ def is_final(message: Record) -> bool:
     kind = str(message.get("message") or message.get("messagetype") or message.get("type") or "")
     if kind == "TurnInfo":  # Deepgram's Flux
         return message.get("event") == "EndOfTurn"
-    if message == {"state": "listening"} or ("speecheventtype" in message and not message.get("results")):
-        return False  # Watson's and Google's notices
+    if message.keys() & _NOTICE_KEYS:
+        rest = (message[key] for key in message.keys() - _NOTICE_KEYS)
+        if not any(isinstance(value, list | dict) and value for value in rest):
+            return False
+    if message == {"state": "listening"}:  # Watson
+        return False
     finished = message.get("isfinal", "stability" not in message)  # Google leaves out what is false
     unfinished = finished is False or message.get("endofturn") is False or message.get("ispartial")
     return not (
@@ -173,9 +180,13 @@ def without_drafts(messages: list[Any]) -> list[Any]:
     return [message for message in messages if id(message) not in drafts]
 
 
+def is_from_soniox(message: Any) -> bool:
+    return isinstance(message, dict) and "finalaudioprocms" in message
+
+
 def as_one(messages: list[Any]) -> list[Any]:
     """Join Soniox's messages, which may part inside a word."""
-    if not any(isinstance(message, dict) and "finalaudioprocms" in message for message in messages):
+    if not any(map(is_from_soniox, messages)):
         return messages
     return [{"tokens": [token for message in messages for token in message.get("tokens") or ()]}]
 

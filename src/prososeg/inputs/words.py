@@ -68,8 +68,9 @@ def read_words(
     if isinstance(source, Transcript):
         return source
     if isinstance(source, bytes):
-        source = source.decode("utf-8-sig", "surrogateescape")
-    is_text = isinstance(source, str) and is_json(source) and source.rstrip().endswith(("}", "]"))
+        source, is_text = source.decode("utf-8-sig", "surrogateescape"), True
+    else:
+        is_text = isinstance(source, str) and is_json(source) and source.rstrip().endswith(("}", "]"))
     path = source if isinstance(source, str | os.PathLike) and not is_text else None
     name = "words" if path is None else os.fspath(path)
     with naming(name):

@@ -44,7 +44,7 @@ def feed(
     audio = _PacedAudio(_Background(blocks, 0 if is_pipe else _BUFFERED_BLOCKS), rate)
     incoming, messages = _Background(_documents(lines), 0), Messages()
     heard_until, heard_at, number = 0.0, time.monotonic(), 0
-    pushed_at = heard_at  # messages without words must not hold the audio back
+    pushed_at = heard_at  # messages without words must not hold a pipe's audio back
     try:
         while not incoming.is_over:
             document = incoming.take(max(pushed_at + _PATIENCE - time.monotonic(), 0))
@@ -57,6 +57,8 @@ def feed(
             number, line = document
             with naming(f"standard input, line {number}"):
                 words = messages.words(parse_json(line.decode("utf-8-sig", "surrogateescape")))
+            if not is_pipe:
+                pushed_at = time.monotonic()
             for word in words:
                 if heard_until < (end := max(word.end or 0.0, word.start or 0.0)) < math.inf:
                     heard_until, heard_at = end, time.monotonic()
