@@ -14,7 +14,7 @@ _EDGE = "\0"
 """Stands on each side of a highlighted word, once the tags are gone."""
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _LETTER_SPACE = re.compile(r"(?<=\S) (?=\S)(?![^<>]*>)")
-_DIRECTION_MARKS = re.compile("[\u200e\u200f]")
+_DIRECTION_MARKS = re.compile(r"(?<!\w)[\u200e\u200f]|[\u200e\u200f](?!\w)")  # beside a word, not in it
 
 
 def highlight_of(bodies: list[str]) -> re.Pattern[str] | None:

@@ -16,6 +16,7 @@ from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import split_words, word_count
 
 _LONGEST_NAME = 3  # words that a recogniser may send as one
+_RESULT_KEYS = frozenset({"segments", "chunks", "sentenceinfo", "nbest", "recognitionstatus"})
 
 
 class Messages:
@@ -124,11 +125,5 @@ def _is_word(record: Record) -> bool:
             isinstance(stamp, list) or stamp == "[" for stamp in stamps[:1]
         )
     )
-    is_result = has_many_stamps or record.keys() & {
-        "segments",
-        "chunks",
-        "sentenceinfo",
-        "nbest",
-        "recognitionstatus",
-    }
+    is_result = has_many_stamps or record.keys() & _RESULT_KEYS
     return bool(texts) and not is_result and not isinstance(texts[0], dict)

@@ -85,15 +85,9 @@ def read_words(
         refuse_undecoded(raw)
         refuse_phrases(raw)
         words = repair(raw if reading.tiers else _in_seconds(raw), name, pieces=reading.pieces, warn=warn)
-    if (
-        warn
-        and channel
-        and not any(word.channel for word in raw)
-        and len({w.speaker for w in raw} - {None}) > 1
-    ):
-        warn_about(
-            name, f"has several speakers but no channels, so all its words are kept for channel {channel}"
-        )
+    is_unchosen = channel and not any(word.channel for word in raw)
+    if warn and is_unchosen and len({word.speaker for word in raw} - {None}) > 1:
+        warn_about(name, "has several speakers but no channels, so all its words are kept")
     phones = tuple(sorted(reading.phones, key=lambda phone: phone.start))
     return Transcript(words, phones, language_code(reading.language), reading.tiers, name)
 
