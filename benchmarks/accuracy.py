@@ -5,7 +5,6 @@ python -m benchmarks.accuracy [--split test] [--ablations build/default]
 Differences are paired. `--ablations` names the recipe's work folder, and adds a model that never met Tagalog.
 """
 
-import argparse
 import functools
 import re
 from dataclasses import replace
@@ -15,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.options import corpus_parser
 from prososeg.extraction import prepare_speech
 from prososeg.extraction.evidence.writing import written_stops
 from prososeg.inputs import read_manifest, read_reference, read_turns, read_words, resolve_words
@@ -247,10 +247,7 @@ def ablations(everything, model, work):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    parser.add_argument("--split", default="test")
-    parser.add_argument("--model", default="default")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--ablations", type=Path)
     arguments = parser.parse_args()
     everything = read_manifest(arguments.shared / "corpus/manifest.csv")

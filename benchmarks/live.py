@@ -4,7 +4,6 @@ python -m benchmarks.live accuracy [--split test] [--waits 0.3 1 2 3]
 python -m benchmarks.live speed [--hours 0.2]
 """
 
-import argparse
 import functools
 import json
 import mmap
@@ -15,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import accuracy
+from benchmarks.options import chosen_recordings, corpus_parser
 from prososeg import Stream, load_model
 from prososeg.audio import read_blocks
-from prososeg.inputs import read_manifest
 from prososeg.metrics import estimate, paired_difference
 from prososeg.workers import open_workers
 
@@ -96,11 +95,8 @@ def measure_speed(recordings, model, hours):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = corpus_parser(__doc__)
     parser.add_argument("what", choices=["accuracy", "speed"])
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    parser.add_argument("--split", default="test")
-    parser.add_argument("--model", default="default")
     parser.add_argument("--waits", type=float, nargs="+", default=[2])
     parser.add_argument("--whisper", action="store_true", help="Whisper's words, not the aligned ones")
     parser.add_argument("--segments", action="store_true", help="Whisper's words, a whole segment at a time")
@@ -108,9 +104,7 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="take every Nth recording")
     parser.add_argument("--hours", type=float, default=0.2)
     arguments = parser.parse_args()
-    recordings = [
-        r for r in read_manifest(arguments.shared / "corpus/manifest.csv") if r.split == arguments.split
-    ]
+    recordings = chosen_recordings(arguments)
     if arguments.what == "accuracy":
         words = accuracy.whisper if arguments.whisper or arguments.segments else accuracy.aligned
         measure_accuracy(

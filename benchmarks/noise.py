@@ -3,16 +3,14 @@
 python -m benchmarks.noise [--split test]
 """
 
-import argparse
 import functools
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks import accuracy
+from benchmarks.options import chosen_recordings, corpus_parser
 from prososeg.audio import analyse, read_blocks
 from prososeg.extraction import prepare_speech
-from prososeg.inputs import read_manifest
 from prososeg.metrics import estimate, paired_difference
 from prososeg.models import load_model
 from recipes.default import conditions
@@ -64,14 +62,8 @@ def contours_of(recording, condition):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    parser.add_argument("--split", default="test")
-    parser.add_argument("--model", default="default")
-    arguments = parser.parse_args()
-    recordings = [
-        r for r in read_manifest(arguments.shared / "corpus/manifest.csv") if r.split == arguments.split
-    ]
+    arguments = corpus_parser(__doc__).parse_args()
+    recordings = chosen_recordings(arguments)
     method, unchanged = accuracy.by_model(load_model(arguments.model)), None
 
     def scored(contours, change):

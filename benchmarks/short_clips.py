@@ -3,17 +3,16 @@
 python -m benchmarks.short_clips [--split dev]
 """
 
-import argparse
 from collections import Counter, defaultdict
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks import accuracy
+from benchmarks.options import chosen_recordings, corpus_parser
 from prososeg.audio import FRAME_STEP
 from prososeg.extraction import Speech
-from prososeg.inputs import read_manifest, read_reference
+from prososeg.inputs import read_reference
 from prososeg.models import load_model
 from prososeg.transcript.align import reference_boundaries
 
@@ -40,19 +39,14 @@ def clip(speech, first, stop):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    parser.add_argument("--split", default="dev")
-    parser.add_argument("--model", default="default")
-    arguments = parser.parse_args()
+    arguments = corpus_parser(__doc__, "dev").parse_args()
     method, totals = accuracy.by_model(load_model(arguments.model)), defaultdict(Counter)
-    for recording in read_manifest(arguments.shared / "corpus/manifest.csv"):
-        if recording.split == arguments.split:
-            speech = accuracy.heard(accuracy.aligned)(recording)
-            is_end = reference_boundaries(speech.transcript.texts, read_reference(recording.reference))
-            for kind, first, stop in spans(is_end):
-                found, true = method(clip(speech, first, stop))[:-1], is_end[first : stop - 1]
-                totals[kind].update(clips=1, false=(found & ~true).sum(), missed=(true & ~found).sum())
+    for recording in chosen_recordings(arguments):
+        speech = accuracy.heard(accuracy.aligned)(recording)
+        is_end = reference_boundaries(speech.transcript.texts, read_reference(recording.reference))
+        for kind, first, stop in spans(is_end):
+            found, true = method(clip(speech, first, stop))[:-1], is_end[first : stop - 1]
+            totals[kind].update(clips=1, false=(found & ~true).sum(), missed=(true & ~found).sum())
 
     print(f"| Clips of up to {MOST_WORDS} words | Number | False ends | Missed ends |\n|---|---|---|---|")
     for kind, counts in totals.items():
