@@ -134,3 +134,11 @@ def test_linked_folders_are_followed_once(tmp_path):
 def test_a_language_may_have_any_of_its_iso_names(name, code, tmp_path):
     (tmp_path / "manifest.csv").write_text(f"audio,language\na.wav,{name}\n")
     assert read_manifest(tmp_path)[0].language == code
+
+
+def test_the_textgrid_of_another_format_of_the_audio_gives_no_warning(tmp_path, recwarn):
+    for name in "a.mp3", "a.wav":
+        (tmp_path / name).touch()
+        (tmp_path / f"{name}.sentences.TextGrid").write_text(GRID.format("sentences"))
+    assert read_manifest(tmp_path)[0].reference.name == "a.wav.sentences.TextGrid"
+    assert not recwarn

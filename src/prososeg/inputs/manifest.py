@@ -127,9 +127,9 @@ def _named_by_content(header: list[str], rows: list[Row], folder: Path) -> list[
     """Find the audio and the splits under other headers, or test rows could be learnt."""
     names = header.copy()
     for name, is_it in ("audio", partial(_holds_audio, folder)), ("split", holds_splits):
-        for place in range(len(names)):
-            cells = [cells[place] for _, cells in rows if place < len(cells)]
-            if name not in names and names[place] not in (*_FILES, "id", "genre", "speaker") and is_it(cells):
+        for place, own in enumerate(names):
+            is_open = name not in names and own not in (*_FILES, "id", "genre", "speaker")
+            if is_open and is_it([cells[place] for _, cells in rows if place < len(cells)]):
                 names[place] = name
     return names
 
@@ -176,8 +176,8 @@ def _warn_of_unused_tiers(recordings: list[Recording], groups: dict[str, tuple[P
     unused = [
         (grid, recording.reference)
         for recording in recordings
+        if not (recording.reference and is_output(recording.reference))
         if (grid := _corrected(list(filter(is_output, groups[recording.id][1]))))
-        not in (None, recording.reference)
     ]
     for grid, text in unused[:1]:
         more = f" (so too for {len(unused) - 1} more)" * (len(unused) > 1)
