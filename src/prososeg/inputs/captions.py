@@ -12,7 +12,6 @@ from prososeg.inputs.markup import (
     SOUND,
     TIME,
     Cue,
-    cue_item,
     header_and_cues,
     shown_text,
     voice_of,
@@ -53,10 +52,15 @@ def _timed_words(text: str, header: str, cues: list[Cue]) -> ToolWords:
         if highlight := highlight_of([body for _, _, body in cues]):
             words = highlighted_words(cues, highlight)
         else:
-            words = [cue_item(body.lstrip("\n"), start, end, body) for start, end, body in cues]
+            words = [_cue_item(*cue) for cue in cues]
         pieces = bool(highlight) or marks_word_starts(words)
     language = _LANGUAGE.search(header)
     return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
+
+
+def _cue_item(start: str, end: str, body: str) -> RawWord:
+    text = " " * body.lstrip("\n")[:1].isspace() + shown_text(body)
+    return RawWord(text, seconds(start), seconds(end), voice_of(body))
 
 
 def running_text(text: str) -> str:

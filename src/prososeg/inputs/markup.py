@@ -4,9 +4,6 @@ import html
 import re
 from itertools import batched
 
-from prososeg.inputs.fields import seconds
-from prososeg.transcript.pieces import RawWord
-
 TIME = r"(?:\d+:)?\d\d:\d\d[.,]\d+"
 # A cue's times, with the identifier that may stand above them.
 _CUE = re.compile(rf"(?:(?<=\n\n)(?!.*-->).+\n)?^[ \t]*({TIME})[ \t]*-->[ \t]*({TIME}).*", re.MULTILINE)
@@ -39,12 +36,6 @@ def header_and_cues(text: str) -> tuple[str, list[Cue]]:
     header, *parts = _CUE.split(text)
     cues = batched(parts, 3, strict=True)
     return header, [(start, end, _BREAK.sub("\n", _NOTE.sub("", body))) for start, end, body in cues]
-
-
-def cue_item(markup: str, start: str | None, end: str | None, body: str) -> RawWord:
-    return RawWord(
-        " " * markup[:1].isspace() + shown_text(markup), seconds(start), seconds(end), voice_of(body)
-    )
 
 
 def shown_text(markup: str) -> str:

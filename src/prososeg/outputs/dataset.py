@@ -54,6 +54,7 @@ def write_dataset(
     named = {f"{recording}-{number:0{digits}}": clip for number, clip in enumerate(clips, start=1)}
     rate = sample_rate(audio)
     spans = [(round(clip.start * rate), round(clip.end * rate)) for clip in clips]
+    earlier = _clip_names(recording)
     remove_leftovers(folder / "wavs", recording)
 
     # Nothing changes until everything has been written, and the manifests change last.
@@ -65,7 +66,7 @@ def write_dataset(
             )
         manifests.enter_context(FileLock(folder / _LOCK))  # other runs may be adding their rows
         for file, own in _manifests(named).items():
-            kept = [row for row in _rows(folder / file) if not _is_of(recording, row)]
+            kept = [row for row in _rows(folder / file) if not earlier.search(row.decode(errors="replace"))]
             kept = kept or [_DOUBTFUL_HEADER.encode()] * (file == DOUBTFUL)
             content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, own)])
             manifests.enter_context(replacing(folder / file)).write_bytes(content)
@@ -110,10 +111,10 @@ def _manifests(clips: dict[str, Clip]) -> dict[str, list[str]]:
     return rows
 
 
-def _is_of(recording: str, row: bytes) -> bool:
-    """Whether a manifest's row names one of the recording's clips. JSON may have escaped the name."""
+def _clip_names(recording: str) -> re.Pattern[str]:
+    """Finds the recording's clips in a manifest's rows. JSON may have escaped the name."""
     spellings = "|".join(map(re.escape, (recording, json.dumps(recording)[1:-1])))
-    return re.search(rf"(?<!\w)(?:{spellings})-\d", row.decode(errors="replace")) is not None
+    return re.compile(rf"(?<!\w)(?:{spellings})-\d")
 
 
 def _rows(manifest: Path) -> list[bytes]:

@@ -136,10 +136,7 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
         elif (
             not words
             or opening
-            or (
-                not (is_low_quoted and text[0] == "“")
-                and _opens(text, words[-1].text, spaced if pieces else None, quoted)
-            )
+            or _opens(text, words[-1].text, spaced if pieces else None, quoted, is_low_quoted)
         ):
             opening += text
         else:
@@ -209,7 +206,7 @@ def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
     return RawWord(word.text + text, start, end, speaker, confidence, spaced=word.spaced)
 
 
-def _opens(marks: str, previous: str, spaced: bool | None, quoted: bool) -> bool:
+def _opens(marks: str, previous: str, spaced: bool | None, quoted: bool, is_low_quoted: bool) -> bool:
     """Whether loose marks belong to the next word. `spaced` is None where the source does not say."""
     if marks[0] in "\"'":
         if spaced is None or has_unspaced(previous):
@@ -217,4 +214,4 @@ def _opens(marks: str, previous: str, spaced: bool | None, quoted: bool) -> bool
         return spaced
     if marks[0] in DASHES:
         return spaced is not False and ends_sentence(previous) and not has_unspaced(previous)
-    return marks[0] in OPENERS
+    return marks[0] in OPENERS and not (is_low_quoted and marks[0] == "“")
