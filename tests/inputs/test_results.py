@@ -637,3 +637,85 @@ def test_bytes_are_json_and_never_a_path():
     assert read_words(b'[["hi", 0, 1]]').texts == ["hi"]
     with pytest.raises(InputError, match="not valid JSON"):
         read_words('[["hi", 0, 1]]'.encode("utf-16"))
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("yesterday was 星期 it", ["ye@@", "ster@@", "day", "was", "星", "期", "it"]),
+        ("it was", ["it", "was"]),
+        ("你好 OK", ["你", "<0xE5>", "<0xA5>", "<0xBD>", "O", "K"]),
+    ],
+)
+def test_sherpas_tokens_without_spaces_give_its_text(text, tokens):
+    result = {"text": text, "tokens": tokens, "timestamps": [n / 5 for n in range(len(tokens))]}
+    assert text_of(read_words(result, warn=False).words) == text
+
+
+def test_sherpas_last_result_of_each_segment_counts_from_its_start():
+    def result(number, *tokens, **more):
+        stamps = [0.5, 1.0][: len(tokens)]
+        return {"tokens": tokens, "timestamps": stamps, "segment": number, "start_time": 3 * number, **more}
+
+    last = result(1, " THE", " DOG", is_final=False)
+    messages = [result(0, " A", is_final=False), result(0, " THE", " CAT", is_final=True), last]
+    expected = [("THE", 0.5), ("CAT", 1.0), ("THE", 3.5), ("DOG", 4.0)]
+    assert [row[:2] for row in rows(messages, warn=False)] == expected
+    assert [row[:2] for row in rows(last, warn=False)] == expected[2:]
+
+
+def azure_result(number):
+    text, start, _ = ROWS[number]
+    span = {"Offset": round(start * 1e7), "Duration": 4_000_000}
+    best = {"Display": text, "Words": [{"Word": bare(text), **span}]}
+    return {
+        "RecognitionStatus": "Success",
+        "DisplayText": text,
+        "NBest": [best],
+        "SpeakerId": number + 1,
+        **span,
+    }
+
+
+AWS_ITEMS = items("Content", "StartTime", "EndTime")
+SPEAKER_CHANGE = {"StartTime": 1, "EndTime": 1, "Type": "speaker-change"}
+TURN = {"turn_order": 0, "end_of_turn": True, "speaker_label": "1", "words": items("text", speaker="PENDING")}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        [azure_result(0), azure_result(1)],
+        [TURN, {"type": "SpeakerRevision", "revisions": [{"words": items("text", speaker="2")[1:]}]}],
+        {"Results": [{"Alternatives": [{"Items": [
+            AWS_ITEMS[0] | {"Speaker": "1"}, SPEAKER_CHANGE, AWS_ITEMS[1] | {"Speaker": "2"},
+        ]}]}]},
+        [
+            {"UtteranceEvent": {"IsPartial": is_partial, "ParticipantRole": role, "Items": [AWS_ITEMS[at]]}}
+            for is_partial, role, at in [(True, 1, 1), (False, 1, 0), (False, 2, 1)]
+        ],
+        [
+            LAYOUTS["watson"] | {"result_index": 0},
+            {"speaker_labels": [{"from": 0.5, "speaker": 1}, {"from": 1.0, "speaker": 2}]},
+        ],
+        {"transcription": [
+            {"offsets": {"from": a * 1000, "to": b * 1000}, "text": spaced(text), "speaker_turn_next": True}
+            for text, a, b in ROWS
+        ]},
+        {"text": "Hi there.", "sentence_info": [
+            {"sentence": text, "timestamp": [[a * 1000, b * 1000]], "spk": number}
+            for number, (text, a, b) in enumerate(ROWS, start=1)
+        ]},
+    ],
+    ids=["azure", "assemblyai", "aws", "aws call", "watson", "whisper.cpp", "funasr"],
+)  # fmt: skip
+def test_speakers_are_read_wherever_a_tool_keeps_them(result):
+    assert rows(result) == ROWS
+    assert speakers(result) == ["1", "2"]
+
+
+def test_googles_two_channels_may_say_a_word_at_once():
+    words = [{"word": "bye", "startTime": "5s", "endTime": "5.3s"}]
+    results = [{"alternatives": [{"words": words}], "channelTag": tag} for tag in (1, 2)]
+    first = {"alternatives": [{"words": items("word", "startTime", "endTime")}], "channelTag": 1}
+    assert read_words({"results": [first, *results]}).texts == ["Hi", "there.", "bye", "bye"]

@@ -384,6 +384,18 @@ def whisper_live(*parts):
     return {"segments": [{"words": words, "completed": is_done} for words, is_done in parts]}
 
 
+def sherpa(words, segment, is_final):
+    tokens, stamps = [" " + word["text"] for word in words], [word["start"] for word in words]
+    return {
+        "text": "a b",
+        "tokens": tokens,
+        "timestamps": stamps,
+        "words": [],
+        "segment": segment,
+        "is_final": is_final,
+    }
+
+
 FIRST, SECOND, END = WORDS[:2], WORDS[2:4], {"text": "<end>", "start": 0, "end": 0}
 
 
@@ -409,6 +421,13 @@ FIRST, SECOND, END = WORDS[:2], WORDS[2:4], {"text": "<end>", "start": 0, "end":
         [whisper_live((FIRST, True), (SECOND[:1], False)), whisper_live((FIRST, True), (SECOND, True))],
         [{"segments": [{"words": [one, two | {"text": " " + two["text"]}]}]} for one, two in (FIRST, SECOND)],
         [[word | {"text": " " + word["text"]} for word in FIRST], {"segments": [{"words": SECOND}]}],
+        [
+            whisper_live((FIRST, False)),
+            whisper_live((FIRST, True), (SECOND, False)),
+            {"message": "DISCONNECT"},
+        ],
+        [sherpa(FIRST[:1], 0, False), sherpa(FIRST, 0, True), sherpa(SECOND, 1, False)],
+        [FIRST + SECOND, {"type": "SpeakerRevision", "revisions": [{"turn_order": 0, "words": FIRST}]}],
         [json.dumps(FIRST).encode(), json.dumps(SECOND)],
     ],
 )
@@ -416,6 +435,11 @@ def test_a_services_messages_give_each_word_once(messages):
     live = Stream()
     sentences = [sentence for message in messages for sentence in live.push(words=message)] + live.flush()
     assert render(sentences, "txt").split() == TEXT.split()[:4]
+
+
+def test_the_command_gives_an_unfinished_last_segment():
+    line = json.dumps(whisper_live((FIRST, True), (SECOND, False))).encode()
+    assert render(list(feed(Stream(), [line], [], RATE)), "txt").split() == TEXT.split()[:4]
 
 
 def test_sonioxs_pieces_join_across_its_messages():

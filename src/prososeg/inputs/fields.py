@@ -29,6 +29,7 @@ _UNITS = {
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d+(?:\.\d*)?)|PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _GROUPED = re.compile(r"\d{1,3}([ ',.])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")  # 1,003.1 or 1 003,1
 _UNKNOWN = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "?", "--undefined--"})
+_NO_SPEAKER = frozenset({"UU", "Unknown", "UNKNOWN", "PENDING"})  # Speechmatics, Azure and AssemblyAI
 
 
 class Layout(NamedTuple):
@@ -101,14 +102,14 @@ def seconds(value: Any, per_second: float = 1) -> Seconds | None:
 
 
 def label_in(record: Record, keys: Iterable[str]) -> str | None:
-    """The first label under `keys`, as text. Zero is a label; "UU" is Speechmatics' unknown speaker."""
+    """The first label under `keys`, as text. Zero is a label."""
     for key in keys:
         value = record.get(key)
         if isinstance(value, dict):
             value = value.get("name") or value.get("id")
         if isinstance(value, str | int | float):
             label = str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
-            if label.lower() not in _UNKNOWN and label not in ("UU", "Unknown"):
+            if label.lower() not in _UNKNOWN and label not in _NO_SPEAKER:
                 return label
     return None
 
@@ -120,12 +121,16 @@ def words_of(
     parent = parent or {}
     speaker, channel = label_in(parent, _SPEAKER.split()), label_in(parent, _CHANNEL.split())
     records = (item if isinstance(item, dict) else _named(item) for item in items or ())
-    return [
-        word_of(record, speaker, channel, per_second)
-        for record in records
-        if record.get("type") not in ("audio_event", "spacing")
-        if record.get("isfinal") is not False and record.get("translationstatus") != "translation"  # Soniox
-    ]
+    return [word_of(record, speaker, channel, per_second) for record in records if is_spoken(record)]
+
+
+def is_spoken(item: Record) -> bool:
+    """Whether an item is neither an event nor one of Soniox's drafts and translations."""
+    return (
+        item.get("type") not in ("audio_event", "spacing", "speaker-change")
+        and item.get("isfinal") is not False
+        and item.get("translationstatus") != "translation"
+    )
 
 
 def word_of(

@@ -1,7 +1,7 @@
 """The words in what a streaming recogniser sends: a word, a segment, a result or a notice."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 
 from prososeg.inputs import whisper
@@ -9,14 +9,14 @@ from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.reading import UnusableError
 from prososeg.inputs.results import read_result
-from prososeg.inputs.services import finished_turn, is_final, is_from_soniox
+from prososeg.inputs.streams import draft_in, finished_turn, is_draft_segment, is_final, is_from_soniox
 from prososeg.inputs.words import refuse_phrases, refuse_undecoded
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import split_words, word_count
 
 _LONGEST_NAME = 3  # words that a recogniser may send as one
-_RESULT_KEYS = frozenset({"segments", "chunks", "sentenceinfo", "nbest", "recognitionstatus"})
+_RESULT_KEYS = frozenset({"segments", "chunks", "sentenceinfo", "nbest", "recognitionstatus", "timestamps"})
 
 
 class Messages:
@@ -27,6 +27,7 @@ class Messages:
         """Whether a word has come with a leading space, so that an item without one continues a word."""
         self._has_begun = False
         self._last_turn: object = None
+        self._draft: Record | None = None
         self._latest: dict[str | None, object] = {}
         """The text and start of the last item that a result gave on each channel."""
 
@@ -41,6 +42,11 @@ class Messages:
             )
         self.in_pieces = self.in_pieces or marks_word_starts(words)
         return words
+
+    def rest(self) -> list[RawWord]:
+        """At the end of the stream, the words that were never sent as final."""
+        draft, self._draft = self._draft, None
+        return self.words(draft) if draft else []
 
     def _read(self, records: Any) -> list[RawWord]:
         if not isinstance(records, dict | list):
@@ -58,6 +64,9 @@ class Messages:
         if words and not self.in_pieces and any(map(is_from_soniox, fresh)):  # its first piece has no space
             words[0], self.in_pieces = words[0]._replace(text=WORD_START + words[0].text), True
         self._has_begun = self._has_begun or bool(words)
+        for record, group in zip(fresh, groups, strict=True):
+            draft = draft_in(record) if isinstance(record, dict) else None
+            self._draft = draft or (None if group else self._draft)
         return words
 
     def _unrepeated(self, record: Any, words: Sequence[RawWord]) -> Sequence[RawWord]:
@@ -84,7 +93,7 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
     if not is_final(record) or record == {"text": ""}:  # Vosk heard nothing
         return []
     for key in ("words", "result"):
-        if isinstance(record.get(key), list):
+        if isinstance(record.get(key), list) and not record.get("timestamps"):  # sherpa-onnx's is empty
             words = words_of(record[key], record)
             if "turnorder" in record and any((word.end or 0) - (word.start or 0) >= 10 for word in words):
                 words = words_of(record[key], record, per_second=1000)  # as AssemblyAI sends them
@@ -95,8 +104,7 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
     if _is_word(record):
         return words_of([record])
     if isinstance(record.get("segments"), list):  # WhisperLive sends its last one again when it is complete
-        done = [s for s in record["segments"] if not isinstance(s, dict) or s.get("completed") is not False]
-        record = record | {"segments": done}
+        record = record | {"segments": list(filterfalse(is_draft_segment, record["segments"]))}
     reading = read_result(record, None)
     if is_from_soniox(record):  # its messages may part inside a word
         return reading.words

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from prososeg.inputs import captions, services, textgrid, toolkits, whisper
+from prososeg.inputs import captions, services, streams, textgrid, toolkits, whisper
 from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.names import RECORDING_COLUMNS, of_recording
@@ -48,7 +48,8 @@ _READERS: tuple[tuple[str, Callable[[Record], ToolWords]], ...] = (
     ("channel.alternatives", services.read_deepgram),
     ("results.transcripts", services.read_aws),
     ("results.items", services.read_aws),
-    ("transcript.items", services.read_aws_call),
+    ("transcript.items", lambda document: services.read_aws_call(document["transcript"])),
+    ("utteranceevent.items", lambda document: services.read_aws_call([document["utteranceevent"]])),
     ("results.alternatives.content", services.read_speechmatics),
     ("results.alternatives", services.read_google),
     ("recognizedphrases", lambda document: services.read_azure(document["recognizedphrases"])),
@@ -93,7 +94,7 @@ def _read(value: Any, audio_name: str | None) -> ToolWords | None:
         return _read_list(value, audio_name)
     if not isinstance(value, dict):
         return None
-    if not services.is_final(value):
+    if not streams.is_final(value) and not streams.is_from_sherpa(value):
         return ToolWords([])
     reading = _read_known(value, audio_name) or _read_wrapped(value, audio_name)
     if reading is None and isinstance(value.get("text"), str):
@@ -162,7 +163,8 @@ def _is_items(value: Any) -> bool:
     if isinstance(first, list):
         return bool(first) and not isinstance(first[0], dict | list)
     if not isinstance(first, dict) or (
-        "word" not in first and first.keys() & {"words", "tokens", "alternatives"}
+        "word" not in first
+        and first.keys() & {"words", "tokens", "alternatives", "nbest", "recognitionstatus"}
     ):
         return False
     keys = layout_of(tuple(first))
@@ -190,8 +192,7 @@ def _read_list(values: list[Any], audio_name: str | None) -> ToolWords | None:
         isinstance(r.get("key"), str) for r in records
     ):  # FunASR, a result a file
         values = of_recording([(record["key"], record) for record in records], audio_name)
-    values = services.as_one(services.without_drafts(values))
-    readings = [reading for value in values if (reading := _read(value, audio_name))]
+    readings = [reading for value in streams.settled(values) if (reading := _read(value, audio_name))]
     language = next((r.language for r in readings if r.language), _at(records, "language"))
     return replace(_in_sequence(readings), language=language) if readings else None
 

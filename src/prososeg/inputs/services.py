@@ -1,28 +1,14 @@
 """Where the cloud services keep their words. Keys are spelled as `documents.plain_key` leaves them."""
 
-from itertools import pairwise
-from typing import Any
-
 from prososeg.inputs.documents import plain_key
-from prososeg.inputs.fields import Record, label_in, word_of, words_of
+from prososeg.inputs.fields import Record, is_spoken, label_in, word_of, words_of
 from prososeg.inputs.reading import ToolWords, no_word_times
+from prososeg.inputs.streams import is_final
 from prososeg.inputs.whisper import read_segments
 from prososeg.transcript.pieces import RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
 
 _AZURE_TICKS = 1e7
-_NOTICES = frozenset(
-    {"connected", "metadata", "speechstarted", "utteranceend"}  # Deepgram
-    | {"begin", "termination", "sessionbegins", "sessioninformation", "sessionterminated"}  # AssemblyAI
-    | {"sessionstarted", "committedtranscript"}  # ElevenLabs sends the latter again, with times
-    | {"audiochunk", "speechstart", "speechend", "startsession", "endsession"}  # Gladia
-    | {"startrecording", "stoprecording", "endrecording", "posttranscript"}
-    | {"serverready", "disconnect"}  # WhisperLive
-    | {"recognitionstarted", "audioadded", "endofutterance", "endoftranscript", "info", "warning"}
-)
-"""Kinds of a live service's messages that hold no words. The last are Speechmatics'."""
-_NOTICE_KEYS = frozenset({"speecheventtype", "totalbilledtime", "speakerlabels", "languageprob"})
-"""Google, Watson and WhisperLive also send these with no words beside them."""
 
 
 def read_deepgram(document: Record) -> ToolWords:
@@ -58,11 +44,14 @@ def read_aws(document: Record) -> ToolWords:
     )
 
 
-def read_aws_call(document: Record) -> ToolWords:
-    """Call Analytics: a list of turns."""
-    turns = document["transcript"]
+def read_aws_call(turns: list[Record]) -> ToolWords:
+    """Call Analytics, batch or streaming."""
     return ToolWords(
-        [w for turn in turns for w in words_of(turn["items"], {"speaker": turn.get("participantrole")})]
+        [
+            word
+            for turn in filter(is_final, turns)
+            for word in words_of(turn["items"], {"speaker": turn.get("participantrole")})
+        ]
     )
 
 
@@ -70,11 +59,12 @@ def read_google(document: Record) -> ToolWords:
     """Versions 1 and 2, and the messages of AWS's streaming service, which has the same outline."""
     results = [result for result in document["results"] if is_final(result)]
     kept: list[list[RawWord]] = []
-    later: set[tuple[float | None, str]] = set()
+    later: set[tuple[str | None, float | None, str]] = set()
     for result in reversed(results):  # with diarisation, a later result repeats the earlier ones
         best = _best(result)
-        words = [_google_word(item, result) for item in best.get("words") or best.get("items") or ()]
-        said = {(word.start, plain_key(word.text)) for word in words}
+        items = best.get("words") or best.get("items") or ()
+        words = [_google_word(item, result) for item in items if is_spoken(item)]
+        said = {(word.channel, word.start, plain_key(word.text)) for word in words}
         if len(said & later) <= len(said) / 2:
             kept.append(words)
             later |= said
@@ -146,49 +136,6 @@ def read_rev(monologues: list[Record]) -> ToolWords:
     return ToolWords(
         [w for turn in monologues for w in words_of(turn.get("elements") or turn.get("terms"), turn)]
     )
-
-
-def is_final(message: Record) -> bool:
-    """Whether a streaming recogniser's message is neither a notice nor words that it will send again."""
-    if "mode" in message and "text" in message:  # FunASR's is_final is about the whole connection
-        return not str(message["mode"]).endswith("online")
-    kind = str(message.get("message") or message.get("messagetype") or message.get("type") or "")
-    if kind == "TurnInfo":  # Deepgram's Flux
-        return message.get("event") == "EndOfTurn"
-    if message.keys() & _NOTICE_KEYS:
-        rest = (message[key] for key in message.keys() - _NOTICE_KEYS)
-        if not any(isinstance(value, list | dict) and value for value in rest):
-            return False
-    if message == {"state": "listening"}:  # Watson
-        return False
-    finished = message.get("isfinal", "stability" not in message)  # Google leaves out what is false
-    unfinished = finished is False or message.get("endofturn") is False or message.get("ispartial")
-    return not (
-        unfinished or "partial" in message or "partial" in kind.lower() or plain_key(kind) in _NOTICES
-    )
-
-
-def finished_turn(message: Any) -> Any:
-    """The number of the turn that a message of AssemblyAI's ends, or None."""
-    return message.get("turnorder") if isinstance(message, dict) and message.get("endofturn") else None
-
-
-def without_drafts(messages: list[Any]) -> list[Any]:
-    """Drop each of AssemblyAI's turns that comes again formatted, where "twenty five" may become "25"."""
-    turns = [m for m in messages if finished_turn(m) is not None]
-    drafts = {id(turn) for turn, later in pairwise(turns) if turn["turnorder"] == later["turnorder"]}
-    return [message for message in messages if id(message) not in drafts]
-
-
-def is_from_soniox(message: Any) -> bool:
-    return isinstance(message, dict) and "finalaudioprocms" in message
-
-
-def as_one(messages: list[Any]) -> list[Any]:
-    """Join Soniox's messages, which may part inside a word."""
-    if not any(map(is_from_soniox, messages)):
-        return messages
-    return [{"tokens": [token for message in messages for token in message.get("tokens") or ()]}]
 
 
 def _google_word(item: Record, result: Record) -> RawWord:

@@ -5,12 +5,15 @@ import re
 
 from prososeg.inputs.fields import Record, label_in, seconds, word_of, words_of
 from prososeg.inputs.reading import ToolWords, UnusableError, no_word_times
+from prososeg.inputs.whisper import spaced_as, whole_characters
 from prososeg.transcript import Interval
-from prososeg.transcript.pieces import RawWord, join_pieces
+from prososeg.transcript.pieces import WORD_START, RawWord, join_pieces
 from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import split_words
 
 _SENSEVOICE_TAG = re.compile(r"<\|([^|]*)\|>")
+_BYTE = re.compile("<0x([0-9A-F]{2})>")
+_GOES_ON = "@@"  # ends a piece of Paraformer's that is not its word's last
 
 
 def read_vosk(document: Record) -> ToolWords:
@@ -39,10 +42,24 @@ def read_gentle(document: Record) -> ToolWords:
 
 
 def read_sherpa(document: Record) -> ToolWords:
-    """Tokens, and a start time for each."""
-    return ToolWords(
-        words_of(map(list, zip(document["tokens"], document["timestamps"], strict=True))), pieces=True
-    )
+    """Tokens, and a start time for each, which in a stream counts from its segment's."""
+    offset = document.get("starttime") or 0
+    timed = zip(document["tokens"], document["timestamps"], strict=True)
+    tokens = whole_characters([RawWord(_unescaped(text), round(offset + time, 6)) for text, time in timed])
+    if any(token.text.endswith(_GOES_ON) for token in tokens):
+        marks = ["" if token.text.endswith(_GOES_ON) else " " for token in tokens]
+        tokens = [
+            token._replace(text=mark + token.text.removesuffix(_GOES_ON))
+            for token, mark in zip(tokens, [" ", *marks], strict=False)
+        ]
+    elif not any(token.text.startswith((" ", WORD_START)) for token in tokens):
+        tokens = spaced_as(document.get("text") or "", tokens)
+    return ToolWords(tokens, pieces=True)
+
+
+def _unescaped(token: str) -> str:
+    byte = _BYTE.fullmatch(token)
+    return bytes.fromhex(byte[1]).decode(errors="surrogateescape") if byte else token
 
 
 def read_funasr(document: Record) -> ToolWords:
@@ -65,7 +82,8 @@ def _funasr_words(part: Record) -> list[RawWord]:
         return join_pieces(pieces, pieces=any(piece.text.startswith((" ", "▁")) for piece in pieces))
     spellings = [part.get("words") or []]
     spoken = " ".join(sentence.get("textseg", "") for sentence in part.get("stampsents") or ())
-    for text in (part.get("text"), part.get("rawtext"), part.get("textpostprocessed"), spoken):
+    written = part.get("text") or part.get("sentence")
+    for text in (written, part.get("rawtext"), part.get("textpostprocessed"), spoken):
         items = words_of(split_words(_SENSEVOICE_TAG.sub("", text or "")))
         spellings += [[word.text for word in join_pieces(items, pieces=False)], [item.text for item in items]]
     texts = next((texts for texts in spellings if len(texts) == len(stamps) and texts), spellings[1])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from prososeg.inputs.fields import Record, probability, seconds, words_of
@@ -92,24 +92,35 @@ def read_flat(document: Record, items: list[Any]) -> ToolWords:
 def read_whisper_cpp(document: Record) -> ToolWords:
     """Tokens (--output-json-full), or segments of one token or word (--max-len 1)."""
     words: list[RawWord] = []
-    for segment in document["transcription"]:
+    segments = document["transcription"]
+    turns = list(accumulate((bool(s.get("speakerturnnext")) for s in segments[:-1]), initial=0))
+    for segment, turn in zip(segments, turns, strict=True):
+        speaker = segment.get("speaker") if segment.get("speaker") != "?" else None
+        speaker = speaker or (turn % 2 + 1 if turns[-1] else None)  # --tinydiarize does not say who speaks
         tokens = segment.get("tokens") or []
         for item in (
             _in_segment(tokens, segment) if any("offsets" in token for token in tokens) else [segment]
         ):
             span = item.get("offsets") or {}
             start, end = (seconds(span.get(key), 1000) for key in ("from", "to"))
-            speaker = segment.get("speaker") if segment.get("speaker") != "?" else None
-            word = RawWord(item["text"], start, end, speaker and str(speaker), probability(item.get("p")))
-            if words and "\udc80" <= words[-1].text[-1:] <= "\udcff":  # a character cut between two tokens
-                first = words.pop()
-                data = (first.text + word.text).encode(errors="surrogateescape")
-                word = first._replace(text=data.decode(errors="surrogateescape"), end=end)
-            words.append(word)
-    # A window of audio can end inside a character, whose other bytes then never come.
-    whole = [word._replace(text=word.text.encode(errors="ignore").decode()) for word in words]
+            confidence = probability(item.get("p"))
+            words.append(RawWord(item["text"], start, end, str(speaker) if speaker else None, confidence))
+    whole = whole_characters(words)
     pieces = any(word.text.startswith(" ") or has_unspaced(word.text) for word in whole)
     return ToolWords(whole, language=(document.get("result") or {}).get("language"), pieces=pieces)
+
+
+def whole_characters(tokens: Sequence[RawWord]) -> list[RawWord]:
+    """Join the tokens between which a character is cut. Its loose bytes are held as surrogates."""
+    joined: list[RawWord] = []
+    for token in tokens:
+        if joined and "\udc80" <= joined[-1].text[-1:] <= "\udcff":
+            data = (joined[-1].text + token.text).encode(errors="surrogateescape")
+            joined[-1] = joined[-1]._replace(text=data.decode(errors="surrogateescape"), end=token.end)
+        else:
+            joined.append(token)
+    # A window of audio can end inside a character, whose other bytes then never come.
+    return [token._replace(text=token.text.encode(errors="ignore").decode()) for token in joined]
 
 
 def all_spaced(words: Sequence[RawWord]) -> list[RawWord]:

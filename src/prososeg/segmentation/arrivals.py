@@ -59,6 +59,11 @@ class Arrivals:
         self._append(self._held + raw, now)
         return earlier
 
+    def rest(self) -> list[RawWord]:
+        """As `Messages.rest`."""
+        with naming(SOURCE):
+            return self._messages.rest()
+
     def _steps_back(self, raw: list[RawWord]) -> bool:
         """Whether the items were said well before the last word, as when one side of a call comes late."""
         last = self._last

@@ -4,6 +4,7 @@ import math
 import threading
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prososeg.audio import FRAME_STEP, Contours, analyse
-from prososeg.errors import ProsoSegError
+from prososeg.errors import InputError, ProsoSegError
 from prososeg.extraction import Speech
 from prososeg.extraction.evidence.context import REACH
 from prososeg.files import StrPath
@@ -109,6 +110,9 @@ class Stream:
             if self._audio and not self._is_flushed:
                 self._audio.finish()
             self._is_flushed = True
+            with suppress(InputError):  # a draft that cannot be read must not cost the words before it
+                for word in self._arrivals.rest():
+                    self._take(word)
             self._close(self._arrivals.waiting)
             return self._handed_over()
 
