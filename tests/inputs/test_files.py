@@ -301,3 +301,30 @@ def test_a_tier_that_takes_turns_with_the_words_is_a_speaker(saved):
 def test_corrected_boundaries_are_laid_over_word_tiers_of_any_name(saved):
     path = saved(grid(doctor=ROWS, notes=[("loud", 0, 1)], sentences=[("Hi there.", 0, 0.95), ("", 0.95, 9)]))
     assert read_reference(path, ["Hi", "there."]) == ["Hi", "there."]
+
+
+@pytest.mark.parametrize(
+    ("tiers", "texts"),
+    [
+        ({"words": ROWS, "non-word sounds": [("breath", 2, 3)]}, ["Hi", "there."]),
+        ({"words": ROWS[:1], "words-auto": [("Hi", 0.4, 0.8), ROWS[1], ("you", 2, 3)]}, ["Hi"]),
+        (
+            {"words": ROWS[:1], "Bo - words": ROWS[1:], "Bo - word class": [("N", *ROWS[1][1:])]},
+            ["Hi", "there."],
+        ),
+        ({"words": ROWS, "Bo - words": [("mm", 1.1, 1.3)]}, ["Hi", "there.", "mm"]),
+    ],
+)
+def test_tiers_about_the_words_are_no_speakers(saved, tiers, texts):
+    assert read_words(saved(grid(**tiers))).texts == texts
+
+
+def test_a_reference_keeps_a_speaker_whose_words_were_misheard(saved):
+    said = {
+        "Ann": ROWS,
+        "lemma": [("hi", *ROWS[0][1:]), ("there", *ROWS[1][1:])],
+        "Bo": [("so", 2, 3), ("long", 3, 4)],
+    }
+    path = saved(grid(**said, sentences=[("Hi there.", 0, 1.5), ("so long", 1.5, 4)]))
+    for heard in (["hi", "there", "So", "long!"], ["Hi", "there.", "oblong"]):
+        assert read_reference(path, heard) == ["Hi there.", "so long"]

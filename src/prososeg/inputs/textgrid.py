@@ -1,6 +1,7 @@
 """Praat's TextGrid, long or short, as Praat and the forced aligners write it."""
 
 import bisect
+import operator
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,10 +10,10 @@ from typing import Any
 
 from prososeg.inputs.reading import ToolWords, UnusableError
 from prososeg.transcript import Interval, Tier
-from prososeg.transcript.align import flatten
+from prososeg.transcript.align import flatten, tokens_of
 from prososeg.transcript.pieces import RawWord, is_silence, join_pieces, without_silences
 from prososeg.transcript.repair import MAX_HOURS
-from prososeg.transcript.text import join_words
+from prososeg.transcript.text import join_words, word_count
 
 # As in Praat, only quoted texts and free-standing numbers count, which makes long and short one format.
 _VALUE = re.compile(
@@ -26,6 +27,8 @@ _PHONE_TIER = re.compile(
     r"(?<![a-z-])mau$|(?<![a-z])(?:phon(?:es?|emes?|s|align)?|phn|segments?)(?![a-z])", re.I
 )
 _SENTENCE_TIER = re.compile(r"sentences?(?:[-_ ]?\d+)?", re.I)
+_SPEAKERS_TIER = re.compile(r".+ - words?|words?@.+", re.I)
+_ABOUT_WORDS = re.compile(r"non[-_ ]word|word [a-z]{3}", re.I)
 _NEARLY_ALL = 0.8
 
 
@@ -122,10 +125,12 @@ def read_sentence_tier(text: str, heard: Sequence[str] = ()) -> list[str]:
     entries = max(found, key=lambda tier: tier.name.isalpha()).entries  # "sentences-1" is an older one
     labels = [" ".join(entry.label.split()) for entry in entries]
     is_named = any(_WORD_TIER.search(tier.name) for tier in tiers)
-    chosen = [] if is_named else [t.name for t in tiers if t not in found and _holds(t, heard)]
+    chosen = [] if is_named else _tiers_of(heard, [tier for tier in tiers if tier not in found])
     if not any(labels) or not (is_named or chosen):
         return list(filter(None, labels))
     items = join_pieces(read_tiers(tuple(tiers), chosen).words, pieces=False)
+    if chosen and len(flatten([item.text for item in items])[0]) < _NEARLY_ALL * len(flatten(labels)[0]):
+        return list(filter(None, labels))  # a speaker's tier was not known by its words
     words = sorted((Interval(w.text, w.start or 0, w.end or 0) for w in items), key=lambda word: word.start)
     ends = [
         min(word.end, later.start) if later else word.end for word, later in zip_longest(words, words[1:])
@@ -141,19 +146,44 @@ def read_sentence_tier(text: str, heard: Sequence[str] = ()) -> list[str]:
     return sentences
 
 
-def _holds(tier: Tier, words: Sequence[str]) -> bool:
-    known, labels = set(words), [entry.label for entry in tier.entries if not is_silence(entry.label)]
-    return sum(label in known for label in labels) > _NEARLY_ALL * len(labels)
+def _tiers_of(heard: Sequence[str], tiers: list[Tier]) -> list[str]:
+    """The tiers that hold mostly these words. Of those that share their times, the closest counts."""
+    known = set(flatten(heard)[0])
+
+    def share(tier: Tier) -> float:
+        labels = [tokens_of(entry.label) for entry in _spoken(tier) if word_count(entry.label) < 3]
+        return sum(0 < len(label) <= 4 and known.issuperset(label) for label in labels) / (
+            len(_spoken(tier)) or 1
+        )
+
+    kept: list[Tier] = []
+    for tier in sorted(tiers, key=share, reverse=True):
+        if share(tier) > 0.5 and not any(_annotates(tier, other) for other in kept):
+            kept.append(tier)
+    return [tier.name for tier in kept]
 
 
-def _takes_turns(tier: Tier, other: Tier) -> bool:
-    """Whether most of a tier's entries lie between the words of the other."""
-    spans = [entry for entry in other.entries if not is_silence(entry.label)]
-    starts, ends = sorted(span.start for span in spans), sorted(span.end for span in spans)
-    middles = [(entry.start + entry.end) / 2 for entry in tier.entries if not is_silence(entry.label)]
-    return 2 * sum(bisect.bisect(starts, time) == bisect.bisect(ends, time) for time in middles) > len(
-        middles
-    )
+def _spoken(tier: Tier) -> list[Interval]:
+    return [entry for entry in tier.entries if not is_silence(entry.label)]
+
+
+def _overlaps(tier: Tier, other: Tier) -> list[tuple[Interval, Interval]]:
+    """Each entry whose middle lies in an entry of the other tier, with that entry."""
+    spans = sorted(_spoken(other), key=lambda span: span.start)
+    starts = [span.start for span in spans]
+    middles = ((entry, (entry.start + entry.end) / 2) for entry in _spoken(tier))
+    return [
+        (entry, spans[place - 1])
+        for entry, middle in middles
+        if (place := bisect.bisect(starts, middle)) and middle < spans[place - 1].end
+    ]
+
+
+def _annotates(tier: Tier, other: Tier) -> bool:
+    """Whether two tiers are about the same speech, since they mostly share their times or their words."""
+    shorter, longer = sorted((tier, other), key=lambda either: len(_spoken(either)))
+    alike = sum(any(map(operator.eq, *pair, strict=True)) for pair in _overlaps(shorter, longer))
+    return 2 * alike > len(_spoken(shorter))
 
 
 def _with_speakers(words: list[RawWord], turns: Sequence[Interval]) -> list[RawWord]:
@@ -190,10 +220,25 @@ def _named(tiers: list[Tier], chosen: str | Sequence[str]) -> list[Tier]:
 
 def _word_tiers(tiers: list[Tier], phone_tiers: list[Tier]) -> list[Tier]:
     found = [tier for tier in tiers if _WORD_TIER.search(tier.name)]
-    plain = [tier for tier in found if not _owner(tier, _WORD_TIER)]
-    if plain:  # beside "words", a tier such as "word class" is no speaker
-        return [tier for tier in found if tier.name == plain[0].name or _takes_turns(tier, plain[0])]
     others = [tier for tier in tiers if tier not in phone_tiers and not _SENTENCE_TIER.fullmatch(tier.name)]
     if found or len(others) == 1:
-        return found or others
+        return _speakers_among(found) if found[1:] else found or others
     raise UnusableError(f"has no tier named as words; choose with --tier (its tiers: {_names(tiers)})")
+
+
+def _speakers_among(tiers: list[Tier]) -> list[Tier]:
+    """Of tiers named for words, leave out such as "word class", "words-auto" and "non-word sounds"."""
+    plain = [tier for tier in tiers if not _owner(tier, _WORD_TIER)]
+    kept = [tier for tier in plain if tier.name == plain[0].name]
+    kept += [
+        tier
+        for tier in tiers
+        if _SPEAKERS_TIER.fullmatch(tier.name) and not (plain and _annotates(tier, plain[0]))
+    ]
+    for tier in tiers:
+        if tier in kept or any(_annotates(tier, other) for other in kept):
+            continue
+        is_about_words = _ABOUT_WORDS.search(tier.name)
+        if not plain or not (is_about_words or 2 * len(_overlaps(tier, plain[0])) >= len(_spoken(tier))):
+            kept.append(tier)
+    return [tier for tier in tiers if tier in kept]
