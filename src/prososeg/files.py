@@ -4,11 +4,12 @@ import os
 import shutil
 import sys
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-from prososeg.errors import InputError, ProsoSegError
+from prososeg.errors import InputError, ProsoSegError, warn_about
 
 StrPath = str | os.PathLike[str]
 _TEMPORARY = ".prososeg-partial"
@@ -78,6 +79,14 @@ def emit(text: str, output: StrPath | None) -> None:
         write_text(output, text)
     else:
         sys.stdout.buffer.write(text.encode())
+
+
+def keep_as_old(path: Path, reason: str, transfer: Callable[[Path, Path], object] = Path.rename) -> None:
+    """Move or copy a file to `<name>.1.old`, or the next free number, and warn."""
+    backups = (path.with_name(f"{path.name}.{number}.old") for number in count(1))
+    backup = next(backup for backup in backups if not backup.exists())
+    transfer(path, backup)
+    warn_about(path, f"{reason}; kept as {backup.name}")
 
 
 def refuse_same(outputs: Sequence[StrPath], options: str) -> None:

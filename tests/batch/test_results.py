@@ -95,3 +95,13 @@ def test_edits_stay_where_a_stale_result_comes_out_as_before(reopen, source):
     assert reopen().path("a.txt").read_text() == "corrected"
     with pytest.warns(ProsoSegWarning, match="changed by hand"):
         reopen().write("a.txt", source("a.wav", 3), "other text")
+
+
+def test_a_result_beside_its_recording_stays_current_when_their_folder_is_renamed(reopen, tmp_path):
+    (tmp_path / "out/a").mkdir(parents=True)
+    (tmp_path / "out/a/talk.wav").write_text("sound")
+    reopen().write("a/talk.txt", Source((tmp_path / "out/a/talk.wav",), "same"), "first")
+    (tmp_path / "out/a").rename(tmp_path / "out/b")
+    moved = Source((tmp_path / "out/b/talk.wav",), "same")
+    assert reopen().names([moved], in_place=True) == ["b/talk.txt"]
+    assert reopen().is_current("b/talk.txt", moved)

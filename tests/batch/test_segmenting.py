@@ -8,6 +8,7 @@ import pytest
 from scripted import run_prososeg
 
 from prososeg.batch.segmenting import SegmentJob, segment_many
+from prososeg.errors import ProsoSegWarning
 from prososeg.inputs import read_manifest
 
 PAPER = ("--model", "paper")
@@ -106,6 +107,10 @@ def test_a_shared_ctm_serves_only_the_recordings_that_it_names(archive, tmp_path
     summary = segment_many([folder], tmp_path / "out", job, jobs=1)
     assert results(tmp_path / "out") == {"one.sentences.txt": "hello\n"}
     assert ["namesake" in failure.cause for failure in summary.failures] == [False, True, True]
+    (tmp_path / "all.ctm").write_text("two 1 0.3 0.4 hello\n")
+    with pytest.warns(ProsoSegWarning, match="one.sentences.txt: is out of date"):
+        segment_many([folder], tmp_path / "out", job, jobs=1)
+    assert not (tmp_path / "out/one.sentences.txt").exists()
 
 
 def test_results_written_in_place_become_each_recordings_reference(archive):

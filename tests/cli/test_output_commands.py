@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from prososeg.cli import app
 from prososeg.cli.clips import clips
 from prososeg.cli.segment import segment
-from prososeg.errors import ProsoSegError
+from prososeg.errors import ProsoSegError, ProsoSegWarning
 from prososeg.outputs import ClipLimits, SubtitleLimits
 
 
@@ -117,3 +117,12 @@ def test_the_commands_have_the_defaults_of_the_library():
     assert ClipLimits(*defaults(clips, *asdict(ClipLimits()))) == ClipLimits()
     subtitle_options = ("max_line_length", "max_lines", "max_cue_seconds", "max_silence")
     assert SubtitleLimits(*defaults(segment, *subtitle_options)) == SubtitleLimits()
+
+
+@pytest.mark.parametrize("name", ["talk.txt", "talk.sentences.TextGrid"])
+def test_a_file_that_may_be_the_recordings_own_is_copied_before_it_is_replaced(tmp_path, name):
+    (tmp_path / name).write_text("My own work.")
+    with pytest.warns(ProsoSegWarning, match="kept as"):
+        run(f"segment talk.opus -o {name}")
+    run(f"segment talk.opus -o {name}")
+    assert [path.read_text() for path in tmp_path.glob("*.old")] == ["My own work."]

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from prososeg.errors import InputError, warn_about
-from prososeg.files import StrPath, remove_leftovers, write_text
+from prososeg.errors import InputError
+from prososeg.files import StrPath, keep_as_old, remove_leftovers, write_text
 
 JOURNAL = ".prososeg-journal"
 
@@ -69,9 +69,11 @@ class ResultFolder:
         `in_place`, a source in a subfolder gets its result beside it.
         """
         stems = _distinct_stems([s.files[0] for s in sources], self._folder.resolve() if in_place else None)
-        earlier = {e.origin: e.name for e in self._entries.values() if e.name.endswith(self._ending)}
+        own = [entry for entry in self._entries.values() if entry.name.endswith(self._ending)]
+        earlier = {entry.origin: entry.name for entry in own}
         kept = [earlier.get(self._origin(source)) for source in sources]
         taken = {name.casefold() for name in kept if name}
+        by_traits = {entry.recording: entry for entry in own if entry.recording}
         names = []
         for source, name, stem in zip(sources, kept, stems, strict=True):
             if name is None:
@@ -80,6 +82,9 @@ class ResultFolder:
                 )
                 name = next(c for c in candidates if c.casefold() not in taken and self._is_free(c, source))
                 taken.add(name.casefold())
+                moved = by_traits.get(_traits(source)) if by_traits and self.path(name).is_file() else None
+                if moved and not self.path(moved.name).exists():  # its folder was renamed
+                    self._record(msgspec.structs.replace(moved, name=name, origin=self._origin(source)))
             names.append(name)
         return names
 
@@ -108,9 +113,7 @@ class ResultFolder:
         """Move a result out of the way, if there is one."""
         path = self.path(name)
         if path.is_file():
-            backups = (path.with_name(f"{path.name}.{number}.old") for number in count(1))
-            backup = path.rename(next(backup for backup in backups if not backup.exists()))
-            warn_about(path, f"{reason}; kept as {backup.name}")
+            keep_as_old(path, reason)
 
     def _record(self, entry: _Entry) -> None:
         self._entries[entry.name.casefold()] = entry

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from prososeg.batch.results import ResultFolder, Source, fingerprint
-from prososeg.batch.sources import files_beside, find_recordings, named_in
+from prososeg.batch.sources import files_beside, find_recordings, not_named_in
 from prososeg.errors import InputError, ProsoSegError, failure_of
 from prososeg.files import StrPath
 from prososeg.inputs import OnFailure, Recording, checked_language
@@ -108,24 +108,26 @@ def segment_many(
     """
     job = portable(job or SegmentJob())
     recordings, failures = find_recordings(sources)
+    unnamed: dict[int, InputError] = {}
     for shared in map(job.reading.get, ("words", "speakers")) if recordings[1:] else ():
         if isinstance(shared, Path):
-            recordings = named_in(shared, recordings, failures)
-    summary = Summary(failures=failures)
-    for failure in failures:
+            unnamed |= not_named_in(shared, recordings)
+    summary = Summary(failures=[*failures, *unnamed.values()])
+    for failure in summary.failures:
         on_failure(failure)
-    if not recordings:
+    if len(unnamed) == len(recordings):
         return summary
     results = ResultFolder(folder, f".sentences{extension_of(job.format)}")
     tasks = list(zip(recordings, files_beside(recordings), strict=True))
     origins = _sources(tasks, job)
     names = results.names(origins, in_place=Path(folder).resolve() in {Path(s).resolve() for s in sources})
-    due = [index for index, name in enumerate(names) if not results.is_current(name, origins[index])]
-    summary.kept = len(recordings) - len(due)
+    outdated = [index for index, name in enumerate(names) if not results.is_current(name, origins[index])]
+    due = [index for index in outdated if index not in unnamed]
+    summary.kept = len(recordings) - len(unnamed) - len(due)
     if not due:
         return summary
 
-    stale = []
+    stale = [names[index] for index in outdated if index in unnamed]
     with open_workers(jobs, scheduler) as workers:
         for outcome in track(workers.outcomes(job, [tasks[i] for i in due]), "Segmenting", len(due)):
             name, origin = names[due[outcome.index]], origins[due[outcome.index]]

@@ -11,6 +11,7 @@ from pathlib import Path
 from prososeg.errors import InputError
 from prososeg.files import StrPath
 from prososeg.inputs import AUDIO_SUFFIXES, OnFailure, Recording, read_manifest
+from prososeg.inputs.documents import is_json
 from prososeg.inputs.manifest import recordings_of_files
 from prososeg.inputs.names import named_as
 from prososeg.inputs.neighbours import by_recording, files_under, is_output, own_files, visible_files
@@ -41,21 +42,21 @@ def find_recordings(sources: Sequence[StrPath]) -> tuple[list[Recording], list[I
     return list(recordings.values()), failures
 
 
-def named_in(shared: Path, recordings: list[Recording], failures: list[InputError]) -> list[Recording]:
-    """The recordings that can take their part of a CTM or RTTM file. The others are added to `failures`."""
+def not_named_in(shared: Path, recordings: list[Recording]) -> dict[int, InputError]:
+    """By their places, the recordings that cannot take their part of a CTM or RTTM file, and why."""
     with naming(shared):
-        names = recording_names(read_text(shared))
+        text = read_text(shared)
+        if is_json(text):
+            return {}
+        names = recording_names(text)
     stems = Counter(path.name for path in {r.audio.with_suffix("") for r in recordings if r.audio})
-    kept = []
-    for recording in recordings:
-        audio = recording.audio
+    failures = {}
+    for place, audio in enumerate(recording.audio for recording in recordings):
         if audio and stems[audio.stem] > 1:
-            failures.append(InputError(audio, f"has a namesake, so its part of {shared} cannot be told"))
+            failures[place] = InputError(audio, f"has a namesake, so its part of {shared} cannot be told")
         elif audio and len(names) <= 2 and not named_as(names, audio.name):  # with more, reading says so
-            failures.append(InputError(audio, f"is not among the recordings that {shared} names"))
-        else:
-            kept.append(recording)
-    return kept
+            failures[place] = InputError(audio, f"is not among the recordings that {shared} names")
+    return failures
 
 
 def find_corpus(sources: Sequence[Path], on_failure: OnFailure) -> list[Recording]:

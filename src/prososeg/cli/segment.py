@@ -123,10 +123,12 @@ def _segment_one(
     save_speakers: Path | None,
     scheduler: str | None,
 ) -> None:
+    import shutil
+
     from prososeg import files, outputs
     from prososeg.batch.segmenting import portable
     from prososeg.inputs import Recording
-    from prososeg.inputs.neighbours import timing_file_beside
+    from prososeg.inputs.neighbours import may_be_source, timing_file_beside
     from prososeg.speakers import to_rttm
     from prososeg.workers import open_workers
 
@@ -148,6 +150,9 @@ def _segment_one(
     text = outputs.render(result, job.format, job.subtitles)
     if save_speakers:
         files.write_text(save_speakers, to_rttm(sorted(result.words, key=lambda word: word.start), name))
+    is_at_risk = audio and output and Path(output).is_file() and may_be_source(Path(output), audio)
+    if output and is_at_risk and Path(output).read_bytes() not in (text.encode(), b""):
+        files.keep_as_old(Path(output), "may be the recording's own words or sentences", shutil.copy2)
     files.emit(text, output)
 
 

@@ -71,6 +71,14 @@ def is_output(path: Path) -> bool:
     return path.stem.lower().endswith(".sentences")
 
 
+def may_be_source(path: Path, audio: Path) -> bool:
+    """Whether a file is named as the recording's own words or reference would be."""
+    suffix = path.suffix.lower()
+    stem = _stem(_stem(path)) if suffix == ".textgrid" and is_output(path) else _stem(path)
+    is_beside = path.parent.resolve() == audio.parent.resolve()
+    return is_beside and stem.name in (audio.stem, audio.name) and suffix in (".txt", ".json", ".textgrid")
+
+
 def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Path]:
     """The files of one recording that hold its word times: those of exactly its stem, or else the others.
 
@@ -89,17 +97,22 @@ def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Pat
 
 def timing_file_beside(audio: Path, tiers: Tiers = None) -> Path | None:
     """The one file of word times that is named after `audio`, if there is any."""
-    return only(timing_files(_beside(audio), _stem(audio), tiers), audio, "choose one with --words")
+    files = own_files(_beside(audio), audio)
+    return only(timing_files(files, _stem(audio), tiers), audio, "choose one with --words")
 
 
 def warn_of_unusable(audio: Path, tiers: Tiers = None) -> None:
     """Say why each file beside `audio` that might have timed its words does not."""
-    for path in _beside(audio):
+    files = _beside(audio)
+    for path in files:
         if path.suffix.lower() in TIMING_SUFFIXES - {".rttm"} and not is_output(path):
             try:
                 read_words(path, audio_name=audio.name, tiers=tiers, warn=False)
             except InputError as error:
                 warn_about(path, f"is passed over: {error.cause}")
+            else:
+                if path not in own_files(files, audio):
+                    warn_about(path, "is named after another recording; to use it, give it as --words")
 
 
 def _beside(audio: Path) -> list[Path]:
@@ -109,7 +122,7 @@ def _beside(audio: Path) -> list[Path]:
         )
     except OSError:
         return []
-    return own_files(by_recording(files)[_stem(audio)], audio)
+    return by_recording(files)[_stem(audio)]
 
 
 def only(files: list[Path], recording: Path, advice: str) -> Path | None:
