@@ -187,7 +187,7 @@ timeline.canvas.addEventListener("wheel", (event) => {
   else pan(timeline.start + ((event.deltaX + event.deltaY) / timeline.width) * timeline.seconds);
 }, { passive: false });
 byId("position").addEventListener("input", (event) => pan(event.target.valueAsNumber));
-byId("threshold").addEventListener("input", (event) => setThreshold(event.target.valueAsNumber));
+byId("threshold").addEventListener("input", (event) => setThreshold(+event.target.valueAsNumber.toFixed(2)));
 byId("reset").addEventListener("click", () => setThreshold(data.threshold));
 byId("play").addEventListener("click", togglePlay);
 byId("zoom-in").addEventListener("click", () => zoom(1 / 1.5));
