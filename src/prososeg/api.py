@@ -1,6 +1,7 @@
 """The library's three verbs."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from prososeg.audio import AudioSource, Contours, PitchRange, analyse
@@ -94,6 +95,7 @@ def features(
     audio: AudioSource | None = None,
     words: Any = None,
     *,
+    reference: StrPath | None = None,
     break_at_words: bool = FeatureSettings.break_at_words,
     pitch_floor: float = PitchRange.floor,
     pitch_ceiling: float = PitchRange.ceiling,
@@ -101,14 +103,17 @@ def features(
 ) -> "polars.DataFrame":  # noqa: UP037 (unquoted, `inspect.signature` would fail on the name)
     """Return the 84 prosodic and 5 lexical features, a row a word.
 
+    `reference`, a file of the true sentences, adds a `boundary` column.
     `break_at_words` starts a new piece of the stylisation at each word edge, and the pitch is sought
     between `pitch_floor` and `pitch_ceiling` hertz. Inputs are read as by `segment`, and `reading` takes
     its `speakers`, `num_speakers`, `language`, `channel`, `tiers`, `transcript` and recogniser options.
     """
     from prososeg.outputs.table import feature_frame
+    from prososeg.study.measuring import with_labels
 
     speech = load_speech(audio, words, pitch_range=PitchRange(pitch_floor, pitch_ceiling), **reading)
-    return feature_frame(speech, FeatureSettings(break_at_words), None)
+    table = feature_frame(speech, FeatureSettings(break_at_words), None)
+    return table if reference is None else with_labels(table, Path(reference), speech.transcript)
 
 
 def contours(

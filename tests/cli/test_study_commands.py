@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 import prososeg
 from prososeg.audio import PitchRange
 from prososeg.cli import app
-from prososeg.errors import ProsoSegError
+from prososeg.errors import ProsoSegError, ProsoSegWarning
 from prososeg.extraction import LEXICAL, PROSODIC
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*very few sentence ends")
@@ -194,6 +194,8 @@ def test_compare_writes_a_self_contained_page_and_its_tables():
         ("evaluate c/list.csv --model paper --split holdout", "it has dev, test, train"),
         ("evaluate c/list.csv --model paper --timings recognised", '"recognised" column'),
         ("select filter c/list.csv --language fr", "it has en, zh"),
+        ("select filter c/list.csv -o ranks.parquet", "the extension must be"),
+        ("select filter c/list.csv --features pause_afetr", "did you mean 'pause_after'"),
         ("features c --language nonsense", "not a language"),
         ("segment c -o out --language nonsense", "not a language"),
         ("features c/list.csv c/en0.wav", "must be the only input"),
@@ -223,3 +225,25 @@ def test_features_refuses_a_recording_in_and_outside_the_test_split():
     )
     with pytest.raises(ProsoSegError, match="one recording"):
         run("features c/leak.csv -o t.csv")
+
+
+@pytest.mark.parametrize("command", ["filter", "forward --steps 1 --features pause"])
+def test_select_names_a_split_that_it_leaves_out_and_reads_none_of_its_files(command):
+    listed = pl.read_csv("c/list.csv")
+    gone = listed.head(1).with_columns(audio=pl.lit("gone.wav"), split=pl.lit("trian"))
+    pl.concat([gone, listed.slice(1)]).write_csv("c/list.csv")
+    with pytest.warns(ProsoSegWarning, match="'trian'"):
+        assert "pause_after" in run(f"select {command} c/list.csv")
+
+
+def test_columns_of_ones_own_are_not_left_out_in_silence():
+    pl.DataFrame({"boundary": [0, 1] * 20, "pause_after": range(40), "creak": [0, 1] * 20}).write_csv(
+        "own.csv"
+    )
+    with pytest.warns(ProsoSegWarning, match="left out creak"):
+        run("select filter own.csv")
+
+
+def test_the_library_labels_features_by_a_reference():
+    table = prososeg.features(None, EXAMPLE / "talk.json", reference=EXAMPLE / "talk.txt")
+    assert table["boundary"].sum() == len((EXAMPLE / "talk.txt").read_text().splitlines()) - 1

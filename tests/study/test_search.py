@@ -50,6 +50,10 @@ def test_backward_elimination_keeps_what_is_informative(search):
     assert last.features in [("strong", "weak"), ("twin", "weak")]
 
 
+def test_a_feature_that_never_varies_is_removed_first(search):
+    assert next(search.backward(1)).feature == "constant"
+
+
 def test_skipping_unused_features_changes_nothing(search):
     for step in search.backward(keep=1):
         assert step.trial == search.learner(step.features)

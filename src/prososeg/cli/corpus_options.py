@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from prososeg.errors import InputError
+
 if TYPE_CHECKING:
     from prososeg.audio import PitchRange
     from prososeg.study.sheets import Sheet
@@ -88,12 +90,20 @@ class Results:
     format: Format = None
     output: Output = None
 
+    def __post_init__(self) -> None:
+        if self.output and not self.format and self._extension not in (*ResultFormat, ""):
+            raise InputError(self.output, "the extension must be .txt, .json or .csv, or give --format")
+
+    @property
+    def _extension(self) -> str:
+        return self.output.suffix.lower().removeprefix(".") if self.output else ""
+
     def emit(self, data: dict[str, Any], sheet: Sheet) -> None:
         import msgspec
 
         from prososeg.files import emit
 
-        match self.format or (self.output.suffix.lower().lstrip(".") if self.output else "txt"):
+        match self.format or self._extension:
             case "json":
                 text = msgspec.json.format(msgspec.json.encode(data)).decode() + "\n"
             case "csv":

@@ -1,6 +1,6 @@
 """`prososeg select`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from prososeg.study.examples import Examples
     from prososeg.study.search import Search
 
+_SEARCHED = ("train", "dev", "test", None)
+
 select = Typer(
     help="Rank features, or search for a good set of them.", no_args_is_help=True, rich_markup_mode=None
 )
@@ -29,7 +31,9 @@ class _Data:
     features: corpus.Features = None
     break_at_words: corpus.BreakAtWords = False
 
-    def examples(self, choice: corpus.Choice, output: Path | None) -> Examples:
+    def examples(
+        self, choice: corpus.Choice, output: Path | None, splits: Sequence[str | None] | None = _SEARCHED
+    ) -> Examples:
         from prososeg.extraction import PROSODIC
         from prososeg.files import refuse_overwrite
         from prososeg.study.examples import choose_features
@@ -38,7 +42,7 @@ class _Data:
         if output:
             data.protect(output)
             refuse_overwrite(output, [self.features])
-        return choose_features(data.examples(), self.features, PROSODIC)
+        return choose_features(data.examples(splits), self.features, PROSODIC)
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,8 @@ def filter_(
     """Rank features by chi-squared, information gain, gain ratio and symmetrical uncertainty."""
     from prososeg.study.selection import filter_report
 
-    results.emit(*filter_report(data.examples(choice, results.output).of_split(split, default="train"), top))
+    examples = data.examples(choice, results.output, None if split else ("train", None))
+    results.emit(*filter_report(examples.of_split(split, default="train"), top))
 
 
 @select.command()

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 
 import msgspec
@@ -155,7 +156,12 @@ def choose_features(examples: Examples, request: str | None, default: Sequence[s
     """
     present = list(examples.columns)
     if request is None:
-        return examples.with_features([name for name in default if name in present] or present)
+        usual = [name for name in default if name in present]
+        if usual and (own := [name for name in present if name not in (*default, *PROSODIC, *LEXICAL)]):
+            warn_about(
+                examples.source, f"left out {', '.join(own[:5])}{', ...' * bool(own[5:])}; see --features"
+            )
+        return examples.with_features(usual or present)
     sets: dict[str, Sequence[str]] = {"all": present, "prosodic": PROSODIC, "lexical": LEXICAL}
     for feature in CATALOGUE:
         for key in {feature.cue, feature.group.lower()} - {"lexical"}:
@@ -167,7 +173,11 @@ def choose_features(examples: Examples, request: str | None, default: Sequence[s
             [item] if item in present else [name for name in sets.get(item.lower(), ()) if name in present]
         )
         if not members:
-            raise InputError(examples.source, f"has no feature or set of features named {item!r}")
+            near = get_close_matches(item.lower(), [*present, *(sets.keys() - {item.lower()})], n=1)
+            advice = (
+                f"; did you mean {near[0]!r}?" if near else "; give names, or the JSON output of `select`"
+            )
+            raise InputError(examples.source, f"has no feature or set of features named {item!r}{advice}")
         chosen += members
     return examples.with_features(chosen)
 

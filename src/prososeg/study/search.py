@@ -73,7 +73,8 @@ class Search:
         """Start with every feature and remove the one least missed, until `keep` are left."""
         chosen, trial = self.features, self.learner()
         while len(chosen) > keep:
-            moves = {name: tuple(other for other in chosen if other != name) for name in chosen}
+            leaving = [name for name in chosen if not self.learner.binned.varies(name)] or chosen
+            moves = {name: tuple(other for other in chosen if other != name) for name in leaving}
             # Without a feature that no round chose, training would give the same stumps again.
             step = self._best(moves, {name: trial for name in chosen if name not in trial.consulted})
             _, chosen, trial = step

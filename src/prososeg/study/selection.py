@@ -11,6 +11,7 @@ from prososeg.study.filters import MEASURES, rank_features
 from prososeg.study.learner import score_examples
 from prososeg.study.search import Search, Step
 from prososeg.study.sheets import Cell, Sheet
+from prososeg.study.training import warn_if_few
 
 
 class Report(NamedTuple):
@@ -49,6 +50,7 @@ def _search_report(
     search: Search, test: Examples, path: Iterable[Step], verb: str, candidates: Sequence[str]
 ) -> Report:
     everything = Step("all", search.features, search.learner())
+    warn_if_few(everything.trial.dev, test.source)
     steps = list(path)
     records: list[dict[str, Any]] = []
     rows: list[list[Cell]] = []
@@ -72,6 +74,7 @@ def _search_report(
                 estimate(blocks, "f_measure"),
             ]
         )
+    dev_ends, test_ends = everything.trial.dev.boundaries, int(test.labels.sum())
     baseline = records.pop()
     del baseline["feature"]
     return Report(
@@ -80,10 +83,11 @@ def _search_report(
             "steps": records,
             "all": baseline,
             "candidates": candidates,
+            "boundaries": {"dev": dev_ends, "test": test_ends},
         },
         Sheet(
             ["features", verb, "dev NIST", "dev F", "test NIST", "test F"],
             rows,
-            note="Percent, with 95% intervals.",
+            note=f"Percent, with 95% intervals, of {dev_ends} sentence ends in dev and {test_ends} in test.",
         ),
     )

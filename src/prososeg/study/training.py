@@ -31,7 +31,7 @@ def train_stumps(
     Returns the model and a summary for the user.
     """
     classifier, dev, _ = Learner.of(fold, rounds, max_bins)()
-    _warn_if_few(dev, fold.dev.source)
+    warn_if_few(dev, fold.dev.source)
     classifier = calibrate(classifier, fold.dev.columns, fold.dev.labels)
     summary = (
         f"Trained {len(classifier.stumps)} stumps on {len(classifier.features)} features and "
@@ -52,7 +52,7 @@ def adapt_model(
     train, dev = _load_parts(recordings, reading, manifest)
     model = adapt(base, train, dev)
     before, after = _count(base, dev), _count(model, dev)
-    _warn_if_few(after, manifest)
+    warn_if_few(after, manifest)
     examples = sum(len(speech) - 1 for speech, _ in train)
     scores = _score_line("Development, before", before) + _score_line("Development, after", after)
     if after.errors > before.errors:
@@ -63,7 +63,7 @@ def adapt_model(
     return model, f"Adapted to {examples} examples; threshold {model.threshold:.2f}.\n{scores}"
 
 
-def _warn_if_few(dev: Counts, source: object) -> None:
+def warn_if_few(dev: Counts, source: object) -> None:
     if dev.boundaries < _FEW_BOUNDARIES:
         warn_about(
             source, f"the model is tuned on very few sentence ends ({dev.boundaries}), so is unreliable"
