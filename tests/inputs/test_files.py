@@ -169,6 +169,7 @@ def test_bare_quotation_marks_in_a_tsv(saved):
         ('{"segments": [{"words": [', "not valid JSON"),
         (grid(words=ROWS)[:-12], "cut short"),
         (grid(Ann=ROWS, Bo=ROWS), "--tier .*'Ann', 'Bo'"),
+        (grid(target_word=ROWS[:1], all_words=ROWS), "for the same speech; choose with --tier"),
         ("WEBVTT\n\n00:00.000 --> 00:02.000\nThe ferry leaves.\n", "timed by phrase"),
         ("start\tend\ttext\n0\t3000\tThe ferry leaves.\n", "timed by phrase"),
         ("word,start,end\nHi,,0,1\n", "line 2 has more cells"),
@@ -313,6 +314,8 @@ def test_corrected_boundaries_are_laid_over_word_tiers_of_any_name(saved):
             ["Hi", "there."],
         ),
         ({"words": ROWS, "Bo - words": [("mm", 1.1, 1.3)]}, ["Hi", "there.", "mm"]),
+        ({"word": ROWS[:1], "word child": ROWS[1:]}, ["Hi", "there."]),
+        ({"words": ROWS, "French - words": [("Salut", 0.4, 0.8), ("toi", 1.1, 1.5)]}, ["Hi", "there."]),
     ],
 )
 def test_tiers_about_the_words_are_no_speakers(saved, tiers, texts):
@@ -328,3 +331,14 @@ def test_a_reference_keeps_a_speaker_whose_words_were_misheard(saved):
     path = saved(grid(**said, sentences=[("Hi there.", 0, 1.5), ("so long", 1.5, 4)]))
     for heard in (["hi", "there", "So", "long!"], ["Hi", "there.", "oblong"]):
         assert read_reference(path, heard) == ["Hi there.", "so long"]
+
+
+def test_notes_and_turns_are_not_taken_for_a_references_words(saved):
+    tiers = {
+        "focus": [("HI", *ROWS[0][1:])],
+        "text": ROWS,
+        "speaker": [("hi", 2, 3)],
+        "notes": [("Hi", 4, 8)],
+    }
+    path = saved(grid(**tiers, sentences=[("Hi there.", 0, 0.95), ("", 0.95, 9)]))
+    assert read_reference(path, ["Hi", "there."]) == ["Hi", "there."]

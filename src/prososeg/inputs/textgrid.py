@@ -1,7 +1,6 @@
 """Praat's TextGrid, long or short, as Praat and the forced aligners write it."""
 
 import bisect
-import operator
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,26 +8,28 @@ from itertools import accumulate, groupby, zip_longest
 from typing import Any
 
 from prososeg.inputs.reading import ToolWords, UnusableError
+from prososeg.inputs.tier_roles import (
+    PHONE_TIER,
+    SENTENCE_TIER,
+    WORD_TIER,
+    is_turns,
+    named_tiers,
+    names_of,
+    owner_of,
+    tiers_holding,
+    word_tiers_in,
+)
 from prososeg.transcript import Interval, Tier
-from prososeg.transcript.align import flatten, tokens_of
+from prososeg.transcript.align import flatten
 from prososeg.transcript.pieces import RawWord, is_silence, join_pieces, without_silences
 from prososeg.transcript.repair import MAX_HOURS
-from prososeg.transcript.text import join_words, word_count
+from prososeg.transcript.text import join_words
 
 # As in Praat, only quoted texts and free-standing numbers count, which makes long and short one format.
 _VALUE = re.compile(
     r'[^"!0-9.\[-]*+(?:(?:\[[^\]\n]{0,20}+\]|![^\n]*+)[^"!0-9.\[-]*+)*+'  # names, [indices] and comments
     r'("[^"]*+(?:""[^"]*+)*+"|[-.0-9][-+.0-9eE]*+|.|\Z)'
 )
-_WORD_TIER = re.compile(
-    r"(?<![a-z])(?:words?|wrd|ort(?:-mau)?|tokensalign|mots?|palabras?|wörter)(?![a-z])", re.I
-)
-_PHONE_TIER = re.compile(
-    r"(?<![a-z-])mau$|(?<![a-z])(?:phon(?:es?|emes?|s|align)?|phn|segments?)(?![a-z])", re.I
-)
-_SENTENCE_TIER = re.compile(r"sentences?(?:[-_ ]?\d+)?", re.I)
-_SPEAKERS_TIER = re.compile(r".+ - words?|words?@.+", re.I)
-_ABOUT_WORDS = re.compile(r"non[-_ ]word|word [a-z]{3}", re.I)
 _NEARLY_ALL = 0.8
 
 
@@ -92,20 +93,20 @@ def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = Non
         for tier in tiers
         if not tier.is_points
     ]
-    phone_tiers = [tier for tier in candidates if _PHONE_TIER.search(tier.name)]
-    named = _named(candidates, chosen) if chosen else []
-    word_tiers = [tier for tier in named if tier not in phone_tiers] or _word_tiers(candidates, phone_tiers)
-    owners = [_owner(tier, _WORD_TIER) for tier in word_tiers]
-    own_phones = [tier for tier in phone_tiers if _owner(tier, _PHONE_TIER) in owners]
+    phone_tiers = [tier for tier in candidates if PHONE_TIER.search(tier.name)]
+    named = named_tiers(candidates, chosen) if chosen else []
+    word_tiers = [tier for tier in named if tier not in phone_tiers] or word_tiers_in(candidates, phone_tiers)
+    owners = [owner_of(tier, WORD_TIER) for tier in word_tiers]
+    own_phones = [tier for tier in phone_tiers if owner_of(tier, PHONE_TIER) in owners]
     phone_tiers = [tier for tier in named if tier in phone_tiers] or own_phones or phone_tiers[:1]
     words = []
     for number, (tier, owner) in enumerate(zip(word_tiers, owners, strict=True), start=1):
         speaker = None if len(owners) == 1 else owner if owner and owners.count(owner) == 1 else str(number)
         words += without_silences([RawWord(*entry, speaker) for entry in tier.entries])
-    turns = next((tier.entries for tier in candidates if tier.name.lower() in ("speaker", "speakers")), ())
+    turns = next((tier.entries for tier in candidates if is_turns(tier)), ())
     if turns and len(word_tiers) == 1:
         words = _with_speakers(words, turns)
-    one_each = {_owner(tier, _PHONE_TIER): tier for tier in reversed(phone_tiers)}.values()
+    one_each = {owner_of(tier, PHONE_TIER): tier for tier in reversed(phone_tiers)}.values()
     silences = set(filter(is_silence, {entry.label for tier in one_each for entry in tier.entries}))
     phones = [entry for tier in one_each for entry in tier.entries if entry.label not in silences]
     return ToolWords(words, phones, tiers=tiers)
@@ -119,13 +120,13 @@ def read_sentence_tier(text: str, heard: Sequence[str] = ()) -> list[str]:
     such a tier is known by holding the words that were `heard`.
     """
     tiers = [tier for tier in parse_tiers(text) if not tier.is_points]
-    found = [tier for tier in tiers if _SENTENCE_TIER.fullmatch(tier.name)]
+    found = [tier for tier in tiers if SENTENCE_TIER.fullmatch(tier.name)]
     if not found:
-        raise UnusableError(f'has no tier named "sentences" (its tiers: {_names(tiers)})')
+        raise UnusableError(f'has no tier named "sentences" (its tiers: {names_of(tiers)})')
     entries = max(found, key=lambda tier: tier.name.isalpha()).entries  # "sentences-1" is an older one
     labels = [" ".join(entry.label.split()) for entry in entries]
-    is_named = any(_WORD_TIER.search(tier.name) for tier in tiers)
-    chosen = [] if is_named else _tiers_of(heard, [tier for tier in tiers if tier not in found])
+    is_named = any(WORD_TIER.search(tier.name) for tier in tiers)
+    chosen = [] if is_named else tiers_holding(heard, [tier for tier in tiers if tier not in found])
     if not any(labels) or not (is_named or chosen):
         return list(filter(None, labels))
     items = join_pieces(read_tiers(tuple(tiers), chosen).words, pieces=False)
@@ -146,46 +147,6 @@ def read_sentence_tier(text: str, heard: Sequence[str] = ()) -> list[str]:
     return sentences
 
 
-def _tiers_of(heard: Sequence[str], tiers: list[Tier]) -> list[str]:
-    """The tiers that hold mostly these words. Of those that share their times, the closest counts."""
-    known = set(flatten(heard)[0])
-
-    def share(tier: Tier) -> float:
-        labels = [tokens_of(entry.label) for entry in _spoken(tier) if word_count(entry.label) < 3]
-        return sum(0 < len(label) <= 4 and known.issuperset(label) for label in labels) / (
-            len(_spoken(tier)) or 1
-        )
-
-    kept: list[Tier] = []
-    for tier in sorted(tiers, key=share, reverse=True):
-        if share(tier) > 0.5 and not any(_annotates(tier, other) for other in kept):
-            kept.append(tier)
-    return [tier.name for tier in kept]
-
-
-def _spoken(tier: Tier) -> list[Interval]:
-    return [entry for entry in tier.entries if not is_silence(entry.label)]
-
-
-def _overlaps(tier: Tier, other: Tier) -> list[tuple[Interval, Interval]]:
-    """Each entry whose middle lies in an entry of the other tier, with that entry."""
-    spans = sorted(_spoken(other), key=lambda span: span.start)
-    starts = [span.start for span in spans]
-    middles = ((entry, (entry.start + entry.end) / 2) for entry in _spoken(tier))
-    return [
-        (entry, spans[place - 1])
-        for entry, middle in middles
-        if (place := bisect.bisect(starts, middle)) and middle < spans[place - 1].end
-    ]
-
-
-def _annotates(tier: Tier, other: Tier) -> bool:
-    """Whether two tiers are about the same speech, since they mostly share their times or their words."""
-    shorter, longer = sorted((tier, other), key=lambda either: len(_spoken(either)))
-    alike = sum(any(map(operator.eq, *pair, strict=True)) for pair in _overlaps(shorter, longer))
-    return 2 * alike > len(_spoken(shorter))
-
-
 def _with_speakers(words: list[RawWord], turns: Sequence[Interval]) -> list[RawWord]:
     starts = [turn.start for turn in turns]
     places = (bisect.bisect(starts, ((word.start or 0) + (word.end or 0)) / 2) for word in words)
@@ -198,47 +159,3 @@ def _label(quoted: str) -> str:
     if len(quoted) < 2 or quoted[0] != '"':
         raise ValueError(quoted)
     return quoted[1:-1].replace('""', '"').strip()
-
-
-def _names(tiers: Sequence[Tier]) -> str:
-    return ", ".join(repr(tier.name) for tier in tiers) or "none"
-
-
-def _owner(tier: Tier, kind: re.Pattern[str]) -> str:
-    """The speaker in a name such as "Ann - words" or "words@Ann"."""
-    return kind.sub("", tier.name).strip(" -_@:./()[]")
-
-
-def _named(tiers: list[Tier], chosen: str | Sequence[str]) -> list[Tier]:
-    known = {tier.name for tier in tiers}
-    given = [chosen] if isinstance(chosen, str) else chosen
-    names = [part.strip() for name in given for part in ([name] if name in known else name.split(","))]
-    if missing := [name for name in names if name not in known]:
-        raise UnusableError(f"has no interval tier named {missing[0]!r} (its tiers: {_names(tiers)})")
-    return [tier for tier in tiers if tier.name in names]
-
-
-def _word_tiers(tiers: list[Tier], phone_tiers: list[Tier]) -> list[Tier]:
-    found = [tier for tier in tiers if _WORD_TIER.search(tier.name)]
-    others = [tier for tier in tiers if tier not in phone_tiers and not _SENTENCE_TIER.fullmatch(tier.name)]
-    if found or len(others) == 1:
-        return _speakers_among(found) if found[1:] else found or others
-    raise UnusableError(f"has no tier named as words; choose with --tier (its tiers: {_names(tiers)})")
-
-
-def _speakers_among(tiers: list[Tier]) -> list[Tier]:
-    """Of tiers named for words, leave out such as "word class", "words-auto" and "non-word sounds"."""
-    plain = [tier for tier in tiers if not _owner(tier, _WORD_TIER)]
-    kept = [tier for tier in plain if tier.name == plain[0].name]
-    kept += [
-        tier
-        for tier in tiers
-        if _SPEAKERS_TIER.fullmatch(tier.name) and not (plain and _annotates(tier, plain[0]))
-    ]
-    for tier in tiers:
-        if tier in kept or any(_annotates(tier, other) for other in kept):
-            continue
-        is_about_words = _ABOUT_WORDS.search(tier.name)
-        if not plain or not (is_about_words or 2 * len(_overlaps(tier, plain[0])) >= len(_spoken(tier))):
-            kept.append(tier)
-    return [tier for tier in tiers if tier in kept]

@@ -48,16 +48,15 @@ def feed(
     try:
         while not incoming.is_over:
             document = incoming.take(max(pushed_at + _PATIENCE - time.monotonic(), 0))
-            if document is None and not incoming.is_over:
+            if document is None:
                 until = heard_until + time.monotonic() - heard_at if number else 0.0
                 for samples in audio.up_to(until, 0):
                     yield from stream.push(samples)
                 pushed_at = time.monotonic()
                 continue
-            number, line = document or (number, None)
+            number, line = document
             with naming(f"standard input, line {number}"):
-                text = line and line.decode("utf-8-sig", "surrogateescape")
-                words = messages.words(parse_json(text)) if text else messages.rest()
+                words = messages.words(parse_json(line.decode("utf-8-sig", "surrogateescape")))
             if not is_pipe:
                 pushed_at = time.monotonic()
             for word in words:
