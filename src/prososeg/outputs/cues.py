@@ -17,7 +17,7 @@ from prososeg.segmentation.boundaries import (
     turn_changes,
 )
 from prososeg.segmentation.search import OVERRIDING, Extent, Minimum, best_pieces, firsts_after
-from prososeg.transcript import Seconds, Segmentation, Sentence, Word
+from prososeg.transcript import Seconds, Segmentation, Sentence, Span, Word
 from prososeg.transcript.overlaps import queued
 from prososeg.transcript.text import direction_of, ends_sentence, is_unspaced, spaces_before, text_of
 
@@ -51,7 +51,8 @@ class Cue:
 
 def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     """Cues that hold every word once, in order, and never overlap."""
-    words = queued([_as_played(word, segmentation) for word in segmentation.words])
+    played = dict(segmentation.played)
+    words = queued([_as_played(word, played) for word in segmentation.words])
     if not words:
         return []
     lengths = [len(sentence.words) for sentence in segmentation.sentences]
@@ -95,8 +96,8 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     return cues
 
 
-def _as_played(word: Word, segmentation: Segmentation) -> Word:
-    span = segmentation.played.get((word.start, word.end))
+def _as_played(word: Word, played: dict[Span, Span]) -> Word:
+    span = played.get((word.start, word.end))
     return word._replace(start=span[0], end=span[1]) if span else word
 
 

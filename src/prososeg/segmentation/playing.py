@@ -9,10 +9,10 @@ from prososeg.transcript import Span
 _LONG_SILENCE = 0.5
 
 
-def played_spans(speech: Speech) -> dict[Span, Span]:
+def played_spans(speech: Speech) -> list[tuple[Span, Span]]:
     """The given and the played times of the words that hide a long silence, or whose sound is delayed."""
     if speech.contours is None:
-        return {}
+        return []
     given, heard = speech.transcript, speech.edges
     starts = np.where(heard.starts - given.starts > _LONG_SILENCE, heard.starts, given.starts)
     starts = np.maximum.accumulate(starts)
@@ -21,4 +21,4 @@ def played_spans(speech: Speech) -> dict[Span, Span]:
     shifts = delays_at((starts + ends) / 2, speech.contours.delays)
     times = np.stack([given.starts, given.ends, np.maximum.accumulate(starts + shifts), ends + shifts], 1)
     moved = (times[:, :2] != times[:, 2:]).any(axis=1)
-    return {(start, end): (first, max(first, last)) for start, end, first, last in times[moved].tolist()}
+    return [((start, end), (first, max(first, last))) for start, end, first, last in times[moved].tolist()]

@@ -1,6 +1,6 @@
 """The records that every stage shares. Times are seconds from the start of the audio."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -98,8 +98,8 @@ class Segmentation:
     """The tiers of the source TextGrid, for writing them back."""
     duration: Seconds | None = None
     """The length of the audio, where there was audio."""
-    played: Mapping[Span, Span] = field(default_factory=dict, repr=False)
-    """For subtitles: when a player sounds a word, by the word's own start and end, where those differ."""
+    played: Sequence[tuple[Span, Span]] = field(default=(), repr=False)
+    """For subtitles: a word's own start and end, and when a player sounds it, where those differ."""
 
     @property
     def words(self) -> list[Word]:
