@@ -150,7 +150,7 @@ def _segment_one(
     text = outputs.render(result, job.format, job.subtitles)
     if save_speakers:
         files.write_text(save_speakers, to_rttm(sorted(result.words, key=lambda word: word.start), name))
-    is_at_risk = audio and output and Path(output).is_file() and may_be_source(Path(output), audio)
+    is_at_risk = output and Path(output).is_file() and may_be_source(Path(output), audio or words)
     if output and is_at_risk and Path(output).read_bytes() not in (text.encode(), b""):
         files.keep_as_old(Path(output), "may be the recording's own words or sentences", shutil.copy2)
     files.emit(text, output)

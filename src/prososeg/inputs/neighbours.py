@@ -16,7 +16,9 @@ AUDIO_SUFFIXES = frozenset({
 TIMING_SUFFIXES = frozenset(
     {".textgrid", ".json", ".jsonl", ".json3", ".ctm", ".rttm", ".vtt", ".csv", ".tsv"}
 )
-_QUALIFIER = re.compile(r"\.(?:[A-Za-z_-]+|mp[234]|m4[abv])")  # not "part2", which is another recording
+_QUALIFIER = re.compile(
+    r"\.(?:[A-Za-z_-]+|[a-z]{2}-\d{3}|mp[234]|m4[abv])"
+)  # not "part2", which is another recording
 
 
 def visible_files(paths: Iterable[Path]) -> list[Path]:
@@ -71,12 +73,16 @@ def is_output(path: Path) -> bool:
     return path.stem.lower().endswith(".sentences")
 
 
-def may_be_source(path: Path, audio: Path) -> bool:
+def may_be_source(path: Path, recording: Path) -> bool:
     """Whether a file is named as the recording's own words or reference would be."""
     suffix = path.suffix.lower()
     stem = _stem(_stem(path)) if suffix == ".textgrid" and is_output(path) else _stem(path)
-    is_beside = path.parent.resolve() == audio.parent.resolve()
-    return is_beside and stem.name in (audio.stem, audio.name) and suffix in (".txt", ".json", ".textgrid")
+    is_beside = path.parent.resolve() == recording.parent.resolve()
+    return (
+        is_beside
+        and stem.name in (recording.stem, recording.name)
+        and suffix in (".txt", ".json", ".textgrid")
+    )
 
 
 def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Path]:
