@@ -661,6 +661,7 @@ def test_sherpas_last_result_of_each_segment_counts_from_its_start():
     messages = [result(0, " A", is_final=False), result(0, " THE", " CAT", is_final=True), last]
     expected = [("THE", 0.5), ("CAT", 1.0), ("THE", 3.5), ("DOG", 4.0)]
     assert [row[:2] for row in rows(messages, warn=False)] == expected
+    assert [row[:2] for row in rows([messages[1], last | {"segment": 0}, result(0)], warn=False)] == expected
     assert [row[:2] for row in rows(last, warn=False)] == expected[2:]
 
 

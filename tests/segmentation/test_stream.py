@@ -427,6 +427,7 @@ FIRST, SECOND, END = WORDS[:2], WORDS[2:4], {"text": "<end>", "start": 0, "end":
             {"message": "DISCONNECT"},
         ],
         [sherpa(FIRST[:1], 0, False), sherpa(FIRST, 0, True), sherpa(SECOND, 1, False)],
+        [sherpa(FIRST, 0, False), sherpa([], 1, False), sherpa(SECOND, 1, False), sherpa([], 1, False)],
         [FIRST + SECOND, {"type": "SpeakerRevision", "revisions": [{"turn_order": 0, "words": FIRST}]}],
         [json.dumps(FIRST).encode(), json.dumps(SECOND)],
     ],

@@ -1,6 +1,6 @@
 """The words in what a streaming recogniser sends: a word, a segment, a result or a notice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, filterfalse
 from typing import Any
 
@@ -9,7 +9,15 @@ from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
 from prososeg.inputs.reading import UnusableError
 from prososeg.inputs.results import read_result
-from prososeg.inputs.streams import draft_in, finished_turn, is_draft_segment, is_final, is_from_soniox
+from prososeg.inputs.streams import (
+    as_final,
+    draft_in,
+    ends_segment,
+    finished_turn,
+    is_draft_segment,
+    is_final,
+    is_from_soniox,
+)
 from prososeg.inputs.words import refuse_phrases, refuse_undecoded
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
@@ -25,9 +33,10 @@ class Messages:
     def __init__(self) -> None:
         self.in_pieces = False
         """Whether a word has come with a leading space, so that an item without one continues a word."""
+        self.draft: Record | None = None
+        """Unfinished words that nothing has replaced yet."""
         self._has_begun = False
         self._last_turn: object = None
-        self._draft: Record | None = None
         self._latest: dict[str | None, object] = {}
         """The text and start of the last item that a result gave on each channel."""
 
@@ -45,14 +54,13 @@ class Messages:
 
     def rest(self) -> list[RawWord]:
         """At the end of the stream, the words that were never sent as final."""
-        draft, self._draft = self._draft, None
-        return self.words(draft) if draft else []
+        return self.words(as_final(self.draft)) if self.draft else []
 
     def _read(self, records: Any) -> list[RawWord]:
         if not isinstance(records, dict | list):
             raise UnusableError("is not a word with its times, nor a list of them")
         is_one = isinstance(records, dict) or any(isinstance(part, int | float) for part in records[:2])
-        fresh = list(filter(self._is_new, [records] if is_one else records))
+        fresh = list(self._with_drafts(filter(self._is_new, [records] if is_one else records)))
         groups = [_words_in(record, self.in_pieces) for record in fresh]
         if not self.in_pieces and marks_word_starts([*chain(*groups)]):  # then whole words must be marked too
             groups = [_words_in(record, in_pieces=True) for record in fresh]
@@ -64,10 +72,17 @@ class Messages:
         if words and not self.in_pieces and any(map(is_from_soniox, fresh)):  # its first piece has no space
             words[0], self.in_pieces = words[0]._replace(text=WORD_START + words[0].text), True
         self._has_begun = self._has_begun or bool(words)
-        for record, group in zip(fresh, groups, strict=True):
-            draft = draft_in(record) if isinstance(record, dict) else None
-            self._draft = draft or (None if group else self._draft)
         return words
+
+    def _with_drafts(self, records: Iterable[Any]) -> Iterator[Any]:
+        """The records, and before each any draft that it leaves standing."""
+        for record in records:
+            if self.draft and ends_segment(record, self.draft):
+                yield as_final(self.draft)
+                self.draft = None
+            if isinstance(record, dict) and (record.get("segments") or record.get("tokens")):
+                self.draft = draft_in(record)
+            yield record
 
     def _unrepeated(self, record: Any, words: Sequence[RawWord]) -> Sequence[RawWord]:
         """Drop what a service's result says again before its news, as Google's do with diarisation."""
@@ -93,7 +108,7 @@ def _words_in(record: Any, in_pieces: bool) -> Sequence[RawWord]:
     if not is_final(record) or record == {"text": ""}:  # Vosk heard nothing
         return []
     for key in ("words", "result"):
-        if isinstance(record.get(key), list) and not record.get("timestamps"):  # sherpa-onnx's is empty
+        if isinstance(record.get(key), list) and (record[key] or not record.get("timestamps")):  # sherpa-onnx
             words = words_of(record[key], record)
             if "turnorder" in record and any((word.end or 0) - (word.start or 0) >= 10 for word in words):
                 words = words_of(record[key], record, per_second=1000)  # as AssemblyAI sends them

@@ -9,6 +9,7 @@ from prososeg.transcript.pieces import RawWord, marks_word_starts
 from prososeg.transcript.spelling import spelled_as
 
 _AZURE_TICKS = 1e7
+_GOOGLE_CHANNEL = ("channeltag", "channelid")
 
 
 def read_deepgram(document: Record) -> ToolWords:
@@ -58,13 +59,14 @@ def read_aws_call(turns: list[Record]) -> ToolWords:
 def read_google(document: Record) -> ToolWords:
     """Versions 1 and 2, and the messages of AWS's streaming service, which has the same outline."""
     results = [result for result in document["results"] if is_final(result)]
+    is_by_channel = all(label_in(result, _GOOGLE_CHANNEL) for result in results)
     kept: list[list[RawWord]] = []
     later: set[tuple[str | None, float | None, str]] = set()
     for result in reversed(results):  # with diarisation, a later result repeats the earlier ones
         best = _best(result)
         items = best.get("words") or best.get("items") or ()
         words = [_google_word(item, result) for item in items if is_spoken(item)]
-        said = {(word.channel, word.start, plain_key(word.text)) for word in words}
+        said = {(word.channel if is_by_channel else None, word.start, plain_key(word.text)) for word in words}
         if len(said & later) <= len(said) / 2:
             kept.append(words)
             later |= said
@@ -144,7 +146,7 @@ def _google_word(item: Record, result: Record) -> RawWord:
         "speakertag": item.get("speakertag") or None,
         "confidence": item.get("confidence") or None,
     }
-    word = word_of(item, channel=label_in(result, ("channeltag", "channelid")))
+    word = word_of(item, channel=label_in(result, _GOOGLE_CHANNEL))
     omitted_zero = word.start is None and word.end is not None
     text = word.text.partition("|")[0]  # Japanese words come with their readings
     return word._replace(text=text, start=0.0 if omitted_zero else word.start)

@@ -1,6 +1,5 @@
 """A streaming recogniser's messages: which are final, and what a saved series of them comes to."""
 
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -55,13 +54,24 @@ def is_from_sherpa(message: Any) -> bool:
     return isinstance(message, dict) and message.keys() >= {"tokens", "timestamps", "segment"}
 
 
-def draft_in(message: Record) -> Record | None:
-    """The unfinished words of WhisperLive or sherpa-onnx, made final. They stand if nothing follows."""
+def draft_in(message: Any) -> Record | None:
+    """The unfinished part of a message of WhisperLive or sherpa-onnx. It stands if nothing replaces it."""
     if is_from_sherpa(message):
-        return None if is_final(message) else message | {"isfinal": True}
-    segments = message.get("segments")
+        return message if message["tokens"] and not is_final(message) else None
+    segments = message.get("segments") if isinstance(message, dict) else None
     drafts = list(filter(is_draft_segment, segments)) if isinstance(segments, list) else []
-    return {"segments": [segment | {"completed": True} for segment in drafts]} if drafts else None
+    return {"segments": drafts} if drafts else None
+
+
+def as_final(draft: Record) -> Record:
+    if is_from_sherpa(draft):
+        return draft | {"isfinal": True}
+    return {"segments": [segment | {"completed": True} for segment in draft["segments"]]}
+
+
+def ends_segment(later: Any, earlier: Any) -> bool:
+    """Whether sherpa-onnx has gone on to its next segment. From Python, it calls none final."""
+    return is_from_sherpa(later) and is_from_sherpa(earlier) and later["segment"] != earlier["segment"]
 
 
 def is_draft_segment(segment: Any) -> bool:
@@ -73,28 +83,24 @@ def settled(messages: list[Any]) -> list[Any]:
     records = [message for message in messages if isinstance(message, dict)]
     if any(map(is_from_soniox, records)):  # its messages may part inside a word
         return [{"tokens": _gathered(records, "tokens")}]
-    if any("resultindex" in record for record in records) and any(
-        "speakerlabels" in record and "results" not in record for record in records
-    ):  # Watson
+    order = [record["resultindex"] for record in records if "resultindex" in record]  # Watson's
+    if order and order == sorted(order) and any("results" not in r and "speakerlabels" in r for r in records):
         return [{key: _gathered(records, key) for key in ("results", "speakerlabels")}]
-    if segments := list(filter(is_from_sherpa, records)):
-        return _last_of_runs(segments, lambda record: record["segment"])
-    if turns := [record for record in records if finished_turn(record) is not None]:
-        # AssemblyAI sends a turn again formatted, where "twenty five" may become "25".
+    if results := [record for record in records if is_from_sherpa(record) and record["tokens"]]:
+        return [a for a, b in pairwise(results) if is_final(a) or ends_segment(b, a)] + results[-1:]
+    if turns := [record for record in records if finished_turn(record) is not None]:  # AssemblyAI
         revised = {
             word.get("start"): word.get("speaker")
             for word in _gathered(_gathered(records, "revisions"), "words")
         }
-        return [_with_speakers(turn, revised) for turn in _last_of_runs(turns, finished_turn)]
+        # It sends a turn again formatted, where "twenty five" may become "25".
+        turns = [a for a, b in pairwise(turns) if finished_turn(a) != finished_turn(b)] + turns[-1:]
+        return [_with_speakers(turn, revised) for turn in turns]
     return messages
 
 
 def _gathered(records: list[Record], key: str) -> list[Any]:
     return [item for record in records for item in record.get(key) or ()]
-
-
-def _last_of_runs(records: list[Record], key: Callable[[Record], object]) -> list[Record]:
-    return [record for record, later in pairwise(records) if key(record) != key(later)] + records[-1:]
 
 
 def _with_speakers(turn: Record, speakers: dict[Any, Any]) -> Record:

@@ -69,9 +69,9 @@ def feed(
         for samples in audio.up_to(heard_until + _AFTER_LAST_WORD, _AFTER_LAST_WORD):
             yield from stream.push(samples)
     except InputError, OSError, KeyboardInterrupt:
-        yield from stream.flush()
+        yield from stream.push(words=messages.draft) + stream.flush()
         raise
-    yield from stream.flush()
+    yield from stream.push(words=messages.draft) + stream.flush()
 
 
 def _documents(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
