@@ -169,3 +169,36 @@ def test_growing_text_with_a_mark_and_a_translation_after_it_is_read_once(tmp_pa
         "We",
         "went.",
     ]
+
+
+@pytest.mark.parametrize(
+    "bodies",
+    [
+        ["We", "We went", "We went on.", "So", "So did", "So did he."],
+        [
+            "<u>We</u> went on.",
+            "<u>We went</u> on.",
+            "<u>We went on.</u>",
+            "<u>So</u> did he.",
+            "<u>So did</u> he.",
+            "<u>So did he.</u>",
+        ],
+        [
+            "<u>We</u> went on.",
+            "<u>We</u> <u>went</u> on.",
+            "<u>We</u> <u>went</u> <u>on.</u>",
+            *highlighted(["So", "did", "he."]),
+        ],
+    ],
+)
+def test_text_or_a_highlight_that_grows_gives_each_word_once(bodies, tmp_path):
+    (tmp_path / "talk.srt").write_text(subtitles(*bodies))
+    words = read_words(tmp_path / "talk.srt").words
+    assert [(word.start, word.text) for word in words] == list(
+        enumerate(["We", "went", "on.", "So", "did", "he."])
+    )
+    assert running_text(subtitles(*bodies)) == "We went on. So did he."
+
+
+def test_a_cue_that_is_listed_twice_counts_once():
+    assert running_text(2 * subtitles("We went on.", "So did he.")) == "We went on. So did he."

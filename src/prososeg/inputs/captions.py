@@ -52,10 +52,21 @@ def _timed_words(text: str, header: str, cues: list[Cue]) -> ToolWords:
         if highlight := highlight_of([body for _, _, body in cues]):
             words = highlighted_words(cues, highlight)
         else:
-            words = [_cue_item(*cue) for cue in cues]
+            words = _without_growth([_cue_item(*cue) for cue in cues])
         pieces = bool(highlight) or marks_word_starts(words)
     language = _LANGUAGE.search(header)
     return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
+
+
+def _without_growth(items: list[RawWord]) -> list[RawWord]:
+    """Where most cues show the one before and a little more, keep what each adds."""
+    added = [
+        text.removeprefix(before) if before and text.startswith(before) else ""
+        for before, text in pairwise(["", *(item.text.strip() for item in items)])
+    ]
+    if sum(map(bool, added)) <= max(len(items) / 2, 1):
+        return items
+    return [item._replace(text=new or " " + item.text) for item, new in zip(items, added, strict=True)]
 
 
 def _cue_item(start: str, end: str, body: str) -> RawWord:
@@ -69,7 +80,8 @@ def running_text(text: str) -> str:
     bodies = [body for *_, body in timed_cues]
     shown, timed = list(map(shown_text, bodies)), _timed_words(text, header, timed_cues)
     stays_highlighted = highlight_of(bodies) and any(a == b for a, b in pairwise(map(screen_text, shown)))
-    if _WORD_TIME.search(text) or stays_highlighted or (timed.pieces and " " not in "".join(shown)):
+    is_by_piece = timed.pieces and not any(" " in word.text.strip() for word in timed.words)
+    if _WORD_TIME.search(text) or stays_highlighted or is_by_piece:
         return join_words(word.text for word in join_pieces(timed.words, pieces=timed.pieces))
     cues = [
         _spoken_lines(body) for body, whole in zip(bodies, shown, strict=True) if not SOUND.fullmatch(whole)

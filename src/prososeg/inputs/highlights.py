@@ -96,11 +96,16 @@ def _screen_words(cues: list[Cue], names: set[str]) -> list[RawWord]:
         speaker, text = _speaker_and_text(body, reached, names)
         parts = text.split(_EDGE)
         for place in range(1, len(parts), 2):
-            before = "".join(parts[:place])
+            before, lit = "".join(parts[:place]), parts[place]
+            if place + 2 < len(parts) and done.startswith(before + lit):
+                continue  # earlier words stay lit, one by one or as a whole
+            if len(before) < len(done) < len(before + lit) and (before + lit).startswith(done):
+                fresh = (before + lit).removeprefix(done).lstrip()
+                before, lit = (before + lit).removesuffix(fresh), fresh
             is_forward &= before.startswith(done)
-            timed = RawWord(" " * before.endswith(" ") + parts[place], seconds(start), seconds(end))
+            timed = RawWord(" " * before.endswith(" ") + lit, seconds(start), seconds(end))
             words += [*_untimed(before.removeprefix(done)), timed]
-            done = before + parts[place]
+            done = before + lit
     words += _untimed("".join(parts).removeprefix(done))
     return [word._replace(speaker=speaker) for word in (words if is_forward else _timed(words))]
 

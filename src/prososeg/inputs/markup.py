@@ -32,10 +32,13 @@ def is_captions(text: str) -> bool:
 
 
 def header_and_cues(text: str) -> tuple[str, list[Cue]]:
+    """A cue that is listed twice counts once."""
     text = _CUE_NUMBER.sub(r"\1", _WHISPERX_VOICE.sub(r"<v \1>", _LINE_END.sub("\n", text)))
     header, *parts = _CUE.split(text)
-    cues = batched(parts, 3, strict=True)
-    return header, [(start, end, _BREAK.sub("\n", _NOTE.sub("", body))) for start, end, body in cues]
+    cues = {
+        (start, end, body.strip()): (start, end, body) for start, end, body in batched(parts, 3, strict=True)
+    }
+    return header, [(start, end, _BREAK.sub("\n", _NOTE.sub("", body))) for start, end, body in cues.values()]
 
 
 def shown_text(markup: str) -> str:
