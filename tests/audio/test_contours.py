@@ -86,3 +86,10 @@ def test_a_tracker_keeps_no_history():
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held < 3 * SPEECH.nbytes
+
+
+def test_a_steady_offset_adds_no_energy():
+    samples = np.concatenate([SPEECH, np.zeros(16000, np.float32), SPEECH])
+    samples += np.random.default_rng(0).normal(0, 1e-3, len(samples))
+    plain, offset = (analyse((samples + shift, 16000)).energy[2:-2] for shift in (0, 0.02))
+    np.testing.assert_allclose(offset, plain, rtol=0.1)

@@ -6,6 +6,7 @@ import pytest
 from scripted import tool
 
 from prososeg.audio import read_blocks, sample_rate
+from prososeg.audio.samples import within_full_scale
 from prososeg.errors import InputError, ProsoSegWarning
 
 
@@ -243,3 +244,22 @@ def test_a_tensor_that_gives_no_array_is_refused_with_its_reason():
 
     with pytest.raises(InputError, match="requires grad"):
         read((Tensor(), 16000))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_tags_between_joined_mp3_files_are_no_damage(tmp_path):
+    one = write(tmp_path / "one.mp3", [tone(440)], codec="mp3", format="mp3")
+    (joined := tmp_path / "joined.mp3").write_bytes(5 * one.read_bytes())
+    decoded = subprocess.run(
+        [tool("ffmpeg"), "-i", joined, "-f", "f32le", "-"], capture_output=True, check=True
+    )
+    assert len(read(joined)) == pytest.approx(len(decoded.stdout) // 4, abs=600)
+
+
+@pytest.mark.parametrize("scale", [1, 2**15, 2**31])
+def test_unscaled_floats_are_played_at_their_own_full_scale(scale):
+    np.testing.assert_allclose(within_full_scale(tone(440) * scale), tone(440))
+
+
+def test_a_hot_recording_is_turned_down_to_full_scale():
+    np.testing.assert_allclose(within_full_scale(tone(440) * 20), tone(440) / 0.3, atol=1e-3)

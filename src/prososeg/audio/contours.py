@@ -16,7 +16,15 @@ from prososeg.audio.decoding import AudioSource, read_blocks
 from prososeg.audio.filters import weighted_sums
 from prososeg.audio.levels import ENERGY_FLOOR, measure_levels
 from prososeg.audio.pitch import PitchRange
-from prososeg.audio.samples import ANALYSIS_RATE, Resampler, Samples, as_channels, checked_rate, to_mono
+from prososeg.audio.samples import (
+    ANALYSIS_RATE,
+    Resampler,
+    Samples,
+    as_channels,
+    centred,
+    checked_rate,
+    to_mono,
+)
 from prososeg.audio.silence import Silences, find_silences
 from prososeg.cores import thread_count
 from prososeg.transcript import Seconds
@@ -169,7 +177,8 @@ def analyse(
     """
     tracker = ContourTracker(ANALYSIS_RATE, pitch_range)
     delays: list[Delay] = []
-    contours = join_contours(tracker._push_all(read_blocks(source, channel=channel, delays=delays)))
+    blocks = centred(read_blocks(source, channel=channel, delays=delays))
+    contours = join_contours(tracker._push_all(blocks))
     return replace(contours, delays=np.reshape(delays, (-1, 2)))
 
 

@@ -30,6 +30,7 @@ AudioSource = StrPath | tuple[ArrayLike, int]
 
 _Block = tuple[int, NDArray[np.generic]]  # a rate, and samples with a row a channel
 
+_TAGS = (b"ID3", b"TAG", b"APETAGEX")  # they stand amid MP3 files that were joined end to end
 _BLOCK_SAMPLES = 1 << 18
 _LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not reach the network either
 # Overhead dwarfs decoding in FFmpeg's small WAV packets, and so does its search of each for another codec.
@@ -147,7 +148,7 @@ def _frames(container: av.container.InputContainer, path: StrPath) -> Iterator[a
         try:
             frames = packet.decode()
         except av.FFmpegError:
-            damaged += 1
+            damaged += not bytes(packet).startswith(_TAGS)
             continue
         for frame in frames:
             while made_up < damaged:

@@ -1,6 +1,7 @@
 """Turning samples of any type, channel count and rate into mono float32."""
 
 import numbers
+from collections.abc import Iterable, Iterator
 
 import av
 import numpy as np
@@ -16,6 +17,7 @@ IN_MEMORY = "audio samples"
 
 _MIN_RATE, _MAX_RATE = 1000, 768000
 _MAX_CHANNELS = 64
+_LEAST_OFFSET = 1e-4  # of the power; speech alone leaves far less
 _MAX_AMPLITUDE = 2.0**32  # floats may hold unscaled 32-bit values; far beyond, their squares overflow
 
 
@@ -56,6 +58,23 @@ def to_mono(channels: NDArray[np.generic], channel: int | None = None, source: o
     if len(rows) == 2 and _power(mixed) < 0.01 * min(_power(rows[0]), _power(rows[1])):
         return rows[0]  # one channel is wired in reverse, and mixing would cancel the speech
     return mixed
+
+
+def centred(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    """Remove a recorder's steady offset, which would count as energy. A short block takes the last one's."""
+    offset = np.float32(0)
+    for block in blocks:
+        if len(block) >= 2 * ANALYSIS_RATE:
+            mean = block.mean()
+            offset = mean * (mean**2 > _LEAST_OFFSET * _power(block) / len(block))
+        yield block - offset if offset else block
+
+
+def within_full_scale(samples: Samples) -> Samples:
+    """For playing. Floats beyond full scale are a hot recording, or far beyond it, unscaled integers."""
+    peak = np.abs(samples).max(initial=0)
+    scale = 1 if peak <= 2 else peak if peak <= 100 else 2**15 if peak <= 2**16 else 2**31
+    return np.clip(samples / np.float32(scale), -1, 1)
 
 
 def _power(samples: Samples) -> float:

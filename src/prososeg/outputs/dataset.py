@@ -20,6 +20,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from prososeg.audio import read_blocks, sample_rate
+from prososeg.audio.samples import within_full_scale
 from prososeg.errors import InputError
 from prososeg.files import StrPath, remove_leftovers, replacing, write_text
 from prososeg.outputs.clips import Clip
@@ -137,4 +138,6 @@ def _excerpts(
 def _write_wav(path: Path, samples: NDArray[np.float32], rate: int) -> None:
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, rate, len(samples), "NONE", ""))
-        file.writeframes(np.clip(np.round(samples * 32768), -32768, 32767).astype(np.int16).tobytes())
+        file.writeframes(
+            np.round(within_full_scale(samples) * 32768).clip(max=32767).astype(np.int16).tobytes()
+        )

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import FRAME_STEP, AudioSource, read_blocks
+from prososeg.audio.samples import within_full_scale
 from prososeg.cores import map_on_cores
 from prososeg.errors import InputError
 from prososeg.extraction import CUES, Speech, prosody
@@ -104,7 +105,7 @@ def _sound_and_peaks(audio: AudioSource, channel: int | None) -> tuple[bytes, ND
         stream = container.add_stream("libmp3lame", _RATE, options, layout="mono", bit_rate=_BIT_RATE)
         assert isinstance(stream, av.AudioStream)
         for block in filter(len, read_blocks(audio, rate=_RATE, channel=channel)):
-            frame = av.AudioFrame.from_ndarray(np.clip(block, -1, 1)[None], format="fltp", layout="mono")
+            frame = av.AudioFrame.from_ndarray(within_full_scale(block)[None], format="fltp", layout="mono")
             frame.sample_rate, frame.pts = _RATE, position
             position += len(block)
             container.mux(_encoded(stream, frame))

@@ -31,6 +31,8 @@ class RecentAudio:
         return (self._measured + len(self._unmeasured)) / self._rate
 
     def add(self, samples: ArrayLike | bytes) -> None:
+        if isinstance(samples, memoryview) and samples.itemsize > 1:
+            samples = np.asarray(samples)
         if isinstance(samples, bytes | bytearray | memoryview):
             data = self._odd_byte + samples
             samples, self._odd_byte = np.frombuffer(data, "<i2", len(data) // 2), data[len(data) // 2 * 2 :]
