@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict, replace
 
 import pytest
 from scripted import segmentation_of
@@ -33,3 +34,13 @@ def test_the_extension_picks_the_format():
         format_for("a.docx")
     with pytest.raises(ProsoSegError, match="choose from txt"):
         render(segmentation_of("a"), "docx")
+
+
+def test_sentences_may_come_from_a_generator():
+    result = segmentation_of("Hello there. // So long.")
+    assert render(iter(result.sentences), "textgrid") == render(result.sentences, "textgrid")
+
+
+def test_a_result_saved_as_plain_data_is_read_back():
+    result = replace(segmentation_of("Hello there. // So long."), played=[((0, 0.3), (1, 1.3))])
+    assert read_words(json.dumps(asdict(result))).texts == [word.text for word in result.words]

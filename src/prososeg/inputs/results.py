@@ -73,7 +73,7 @@ def read_result(result: Any, audio_name: str | None, tiers: Any = None) -> ToolW
         if (
             isinstance(result, dict)
             and isinstance(_at(result, "tiers"), dict | list)
-            and "words" not in result
+            and result.keys().isdisjoint({"words", "sentences"})
         ):
             return textgrid.read_tiers(textgrid.tiers_from_json(result["tiers"]), tiers)
         document = plain(result)

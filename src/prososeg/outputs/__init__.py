@@ -1,6 +1,6 @@
 """What users take away: text, JSON, subtitles, TextGrids, clips and the page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from prososeg.errors import InputError, ProsoSegError
@@ -37,11 +37,11 @@ def extension_of(format: str) -> str:
 
 
 def render(
-    segmentation: Segmentation | Sequence[Sentence], format: str, subtitles: SubtitleLimits = _USUAL_SUBTITLES
+    segmentation: Segmentation | Iterable[Sentence], format: str, subtitles: SubtitleLimits = _USUAL_SUBTITLES
 ) -> str:
     """The text of a file in one of `FORMATS`, for a result or for the sentences of a `Stream`."""
     if not isinstance(segmentation, Segmentation):
-        segmentation = Segmentation(segmentation)
+        segmentation = Segmentation(tuple(segmentation))
     match extension_of(format):
         case ".txt":
             return to_text(segmentation)
