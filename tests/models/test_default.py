@@ -278,3 +278,18 @@ def test_a_heading_in_the_users_text_may_end_without_a_mark(tmp_path):
     (tmp_path / "text.txt").write_text(f"{lines[0]}\n\n{' '.join(lines[1:])}")
     result = prososeg.segment(EXAMPLE / "talk.opus", EXAMPLE / "talk.json", transcript=tmp_path / "text.txt")
     assert [sentence.text for sentence in result.sentences] == lines
+
+
+@pytest.mark.parametrize("spell", [str.upper, str.capitalize])
+def test_a_clips_only_stop_does_not_hide_the_ends_before_it(spell):
+    words = read_words(WORDS).words[: sum(LENGTHS[:3])]
+    rows = [(spell(word.text) + "." * (word is words[-1]), word.start, word.end) for word in words]
+    assert lengths(prososeg.segment(AUDIO, rows)) == LENGTHS[:3]
+
+
+def test_a_title_that_is_also_a_word_ends_a_sentence_only_as_the_word():
+    rows = timed("Vi må dra.") + [
+        word | {"start": word["start"] + 2, "end": word["end"] + 2}
+        for word in timed("Dra. Silva kommer snart.")
+    ]
+    assert lengths(prososeg.segment(None, rows)) == [3, 4]

@@ -33,5 +33,5 @@ DOUBTFUL = _of(
 )  # fmt: skip
 """Only the speech can tell whether these end a sentence."""
 
-DOUBTFUL_AS_SPELLED = _of(en="ms MS Mar Jun", cs="Ing", es="Av Sto Sta", it="Sig", pt="Eng")
+DOUBTFUL_AS_SPELLED = _of(en="ms MS Mar Jun rev", cs="Ing", es="Av Sto Sta dra", it="Sig", pt="Eng")
 """Like those, but in this case only. Swedish "sig." and "av." are whole words, and often end a sentence."""

@@ -26,6 +26,7 @@ FARTHEST = 60
 RECOGNISED_LEAD, WRITTEN_LEAD = 0.6, 12.0
 """Log-odds for a written end. Words with confidences are a recogniser's, whose marks are guesses."""
 _ELLIPSIS_LEAD = 1.0  # in a writer's text, where it may also mark a hesitation
+_LONE_LEAD = 2.0  # against inner ends before a text's only mark, which some tools put after anything
 _ENDS_OF_A_LAPSE = 1.0
 _LONGEST_WRITTEN_RUN = 30
 """Words that a writer may leave without a mark, however they are said, as in a title or a quoted sign."""
@@ -116,7 +117,8 @@ def _deference(
     """
     following = nearest_marked(stops)[1]
     is_closed = stops[following] & (following - np.arange(len(stops)) < FARTHEST)
-    is_closed &= marked[:-1].any() or not transcript.texts[0][0].islower()  # or only the end was marked
+    is_lone = not marked[:-1].any()
+    is_closed &= not (is_lone and transcript.texts[0][0].islower())
     # A writer may put a comma where an end is heard, but seldom nothing at all.
     among_all = usual(stops, np.where(stops, 1.0, ending**2), 0.0, 0.1)
     among_unmarked = usual(stops, np.where(marked, stops, ending**2), 0.0, 0.1, 40) * is_closed
@@ -124,4 +126,4 @@ def _deference(
         np.interp(among_all, (0.3, 0.55), (0, 1)) * marked, np.interp(among_unmarked, (0.7, 0.9), (0, 1))
     )
     trust *= [word.boundary_probability is None for word in transcript.words]
-    return WRITTEN_LEAD * np.where(stops, 1.0, -trust)
+    return np.where(stops, WRITTEN_LEAD, -trust * (_LONE_LEAD if is_lone else WRITTEN_LEAD))
