@@ -27,6 +27,8 @@ def sentence_from(text):
         ("In the U.S.", True, "In the U.S."),
         ("»komm her,«", False, "»Komm her.«"),
         ("it is 5 p.m.", False, "It is 5 p.m."),
+        ("ሰላም ነው፣", False, "ሰላም ነው።"),
+        ("یہ اچھا ہے", False, "یہ اچھا ہے۔"),
         ("iPhones ring", False, "iPhones ring."),
         ("<unk> rings", False, "<unk> rings."),
         ("www.example.com works", False, "www.example.com works."),

@@ -116,6 +116,7 @@ def test_a_full_width_decimal_is_one_word():
 @pytest.mark.parametrize(
     ("items", "words"),
     [
+        ("我 用 GPT 3 . 5 写", "我 用 GPT 3.5 写"),
         ("价格 是 3 . 1 4 元", "价格 是 3.14 元"),
         ("涨幅 是 30 % 左右", "涨幅 是 30% 左右"),
         ("2 0 2 4 年 到 了", "2024 年 到 了"),

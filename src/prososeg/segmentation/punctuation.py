@@ -25,6 +25,7 @@ _OWN_SCRIPTS = {
     "bn": ("BENGALI", "[\u0980-\u09ff]"),
 }
 """These languages borrow English words in Latin letters, so one letter of their own decides."""
+_URDU = re.compile("[ےںٹڈڑہ]")
 _CAPITALS = {("i", "tr"): "İ", ("i", "az"): "İ", ("ij", "nl"): "IJ"}
 _DUTCH_CLITIC = re.compile("['’][stnk]")  # the capital goes to the next word
 _VERBATIM = re.compile(r"^<|^www\.|://|\w@\w")
@@ -45,7 +46,8 @@ def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> S
     is_closed = _CLOSED.search(words[-1].text) and not may_reopen
     if not is_closed and (parts := _CLOSING.fullmatch(words[-1].text)):
         script = _script(sentence.text, language)
-        marks = _LANGUAGE_MARKS.get((script, language or ""), _MARKS.get(script, ".?"))
+        tongue = language or "ur" * bool(_URDU.search(sentence.text))
+        marks = _LANGUAGE_MARKS.get((script, tongue), _MARKS.get(script, ".?"))
         stem, mark, quotes = parts[1], marks[is_question], parts[2]
         if opened := _OPENED.search(sentence.text):
             mark = "?" if opened[1] == "¿" else "!"

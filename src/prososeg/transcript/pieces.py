@@ -180,14 +180,15 @@ def _is_spelled_on(
     Those scripts have their own full stop, so a loose dot between digits is a decimal point.
     The first word has nothing before it, and is judged by `first_items`.
     """
-    if not words or (len(words) > 1 and (words[-2].text.isascii() or not has_unspaced(words[-2].text))):
+    is_after_point = last_item in (".", "．", ":")
+    if not words or not (is_after_point or len(words) == 1 or has_unspaced(words[-2].text)):
         return False
     word, text = words[-1], item.text.strip(_BLANK)
     around = list(filter(has_unspaced, [earlier.text for earlier in words[-3:-1]] or first_items))
     if not around:
         return False
-    if last_item in (".", "．", ":"):
-        return text[0].isdigit() and word.text[:-1].isdigit()
+    if is_after_point:
+        return text[0].isdigit() and word.text[-2:-1].isdigit()
     if item.start is not None and word.end is not None and item.start - word.end >= _WITHIN_WORD:
         return False
     if text[0] == "%":

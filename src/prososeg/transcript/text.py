@@ -22,7 +22,7 @@ OPENERS = "([{“‘«‹„‚¿¡（［｛「『【《〈〔"
 CLOSERS = ")]}”’»›）］｝」』】》〉〕"
 DASHES = "-‐‑–—―"
 LEADING_MARKS = OPENERS + DASHES + "\"' "
-INNER_MARKS = ",;:，、；：،؛"
+INNER_MARKS = ",;:，、；：،؛፣፤፥፦\u0387"
 LOOKALIKE_STOP = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e|[\u0900-\u0a7f] ?[|])"
 """A regular expression: a semicolon is the Greek question mark, and a bar is typed for the Indian danda."""
 _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # German closes quotes with “ and «
