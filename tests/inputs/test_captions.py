@@ -175,6 +175,8 @@ def test_growing_text_with_a_mark_and_a_translation_after_it_is_read_once(tmp_pa
     "bodies",
     [
         ["We", "We went", "We went on.", "So", "So did", "So did he."],
+        ["We", "We went", "on.", "on. So", "did", "did he.", "did he."],
+        ["We", "We went", "We went on.", "went on.\nSo", "went on.\nSo did", "went on.\nSo did he."],
         [
             "<u>We</u> went on.",
             "<u>We went</u> on.",

@@ -314,6 +314,7 @@ def test_corrected_boundaries_are_laid_over_word_tiers_of_any_name(saved):
             ["Hi", "there."],
         ),
         ({"words": ROWS, "Bo - words": [("mm", 1.1, 1.3)]}, ["Hi", "there.", "mm"]),
+        ({"Ann_words": ROWS[:1], "Shannon_words": ROWS[1:]}, ["Hi", "there."]),
         ({"word": ROWS[:1], "word child": ROWS[1:]}, ["Hi", "there."]),
         ({"words": ROWS, "French - words": [("Salut", 0.4, 0.8), ("toi", 1.1, 1.5)]}, ["Hi", "there."]),
     ],

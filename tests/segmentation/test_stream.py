@@ -428,6 +428,7 @@ FIRST, SECOND, END = WORDS[:2], WORDS[2:4], {"text": "<end>", "start": 0, "end":
         ],
         [sherpa(FIRST[:1], 0, False), sherpa(FIRST, 0, True), sherpa(SECOND, 1, False)],
         [sherpa(FIRST, 0, False), sherpa([], 1, False), sherpa(SECOND, 1, False), sherpa([], 1, False)],
+        [sherpa(FIRST + SECOND, 0, True), sherpa(WORDS[4:5], 1, False), sherpa([], 1, True)],
         [FIRST + SECOND, {"type": "SpeakerRevision", "revisions": [{"turn_order": 0, "words": FIRST}]}],
         [json.dumps(FIRST).encode(), json.dumps(SECOND)],
     ],
@@ -438,8 +439,9 @@ def test_a_services_messages_give_each_word_once(messages):
     assert render(sentences, "txt").split() == TEXT.split()[:4]
 
 
-def test_the_command_gives_an_unfinished_last_segment():
-    line = json.dumps(whisper_live((FIRST, True), (SECOND, False))).encode()
+@pytest.mark.parametrize("finished", [FIRST, FIRST + SECOND])
+def test_the_command_gives_an_unfinished_last_segment_once(finished):
+    line = json.dumps(whisper_live((finished, True), (SECOND, False))).encode()
     assert render(list(feed(Stream(), [line], [], RATE)), "txt").split() == TEXT.split()[:4]
 
 

@@ -64,7 +64,7 @@ def centred(blocks: Iterable[Samples]) -> Iterator[Samples]:
     """Remove a recorder's steady offset, which would count as energy. A short block takes the last one's."""
     offset = np.float32(0)
     for block in blocks:
-        if len(block) >= 2 * ANALYSIS_RATE:
+        if len(block) >= ANALYSIS_RATE:
             mean = block.mean()
             offset = mean * (mean**2 > _LEAST_OFFSET * _power(block) / len(block))
         yield block - offset if offset else block

@@ -19,7 +19,7 @@ from prososeg.inputs.markup import (
 )
 from prososeg.inputs.reading import ToolWords
 from prososeg.transcript.pieces import WORD_START, RawWord, join_pieces, marks_word_starts
-from prososeg.transcript.text import join_words
+from prososeg.transcript.text import join_words, split_words
 
 _WORD_TIME = re.compile(rf"<({TIME})>")
 _TIMED_GAP = re.compile(rf"<{TIME}> <{TIME}>")
@@ -59,14 +59,22 @@ def _timed_words(text: str, header: str, cues: list[Cue]) -> ToolWords:
 
 
 def _without_growth(items: list[RawWord]) -> list[RawWord]:
-    """Where most cues show the one before and a little more, keep what each adds."""
-    added = [
-        text.removeprefix(before) if before and text.startswith(before) else ""
-        for before, text in pairwise(["", *(item.text.strip() for item in items)])
-    ]
-    if sum(map(bool, added)) <= max(len(items) / 2, 1):
+    """Where most cues of several words show the one before and a word more, keep what each adds."""
+    shown = [split_words(item.text) for item in items]
+    pairs = list(pairwise([[], *shown]))
+    grown = sum(bool(before) and words[:-1] == before for before, words in pairs)
+    if grown <= max(sum(len(words) > 1 for words in shown) / 2, 1):
         return items
-    return [item._replace(text=new or " " + item.text) for item, new in zip(items, added, strict=True)]
+    added = []
+    for item, (before, words) in zip(items, pairs, strict=True):
+        # A full line may stay up, or roll above the next. A lone word may be said again.
+        counts = range(1 if len(before) == 1 < len(words) else 2, len(words) + 1)
+        old = max((count for count in counts if words[:count] == before[-count:]), default=0)
+        rest = item.text
+        for word in words[:old]:
+            rest = rest.partition(word)[2]
+        added.append(item._replace(text=rest if old else " " + rest))
+    return added
 
 
 def _cue_item(start: str, end: str, body: str) -> RawWord:

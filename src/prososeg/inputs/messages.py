@@ -17,6 +17,7 @@ from prososeg.inputs.streams import (
     is_draft_segment,
     is_final,
     is_from_soniox,
+    is_telling,
 )
 from prososeg.inputs.words import refuse_phrases, refuse_undecoded
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts
@@ -33,7 +34,7 @@ class Messages:
     def __init__(self) -> None:
         self.in_pieces = False
         """Whether a word has come with a leading space, so that an item without one continues a word."""
-        self.draft: Record | None = None
+        self._draft: Record | None = None
         """Unfinished words that nothing has replaced yet."""
         self._has_begun = False
         self._last_turn: object = None
@@ -54,7 +55,7 @@ class Messages:
 
     def rest(self) -> list[RawWord]:
         """At the end of the stream, the words that were never sent as final."""
-        return self.words(as_final(self.draft)) if self.draft else []
+        return self.words(as_final(self._draft)) if self._draft else []
 
     def _read(self, records: Any) -> list[RawWord]:
         if not isinstance(records, dict | list):
@@ -77,11 +78,11 @@ class Messages:
     def _with_drafts(self, records: Iterable[Any]) -> Iterator[Any]:
         """The records, and before each any draft that it leaves standing."""
         for record in records:
-            if self.draft and ends_segment(record, self.draft):
-                yield as_final(self.draft)
-                self.draft = None
-            if isinstance(record, dict) and (record.get("segments") or record.get("tokens")):
-                self.draft = draft_in(record)
+            if self._draft and ends_segment(record, self._draft):
+                yield as_final(self._draft)
+                self._draft = None
+            if isinstance(record, dict) and (record.get("segments") or is_telling(record)):
+                self._draft = draft_in(record)
             yield record
 
     def _unrepeated(self, record: Any, words: Sequence[RawWord]) -> Sequence[RawWord]:

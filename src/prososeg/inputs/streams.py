@@ -69,6 +69,11 @@ def as_final(draft: Record) -> Record:
     return {"segments": [segment | {"completed": True} for segment in draft["segments"]]}
 
 
+def is_telling(result: Record) -> bool:
+    """Whether a result of sherpa-onnx replaces the draft before it. An empty one does only if final."""
+    return bool(result.get("tokens") or result.get("isfinal"))
+
+
 def ends_segment(later: Any, earlier: Any) -> bool:
     """Whether sherpa-onnx has gone on to its next segment. From Python, it calls none final."""
     return is_from_sherpa(later) and is_from_sherpa(earlier) and later["segment"] != earlier["segment"]
@@ -86,7 +91,7 @@ def settled(messages: list[Any]) -> list[Any]:
     order = [record["resultindex"] for record in records if "resultindex" in record]  # Watson's
     if order and order == sorted(order) and any("results" not in r and "speakerlabels" in r for r in records):
         return [{key: _gathered(records, key) for key in ("results", "speakerlabels")}]
-    if results := [record for record in records if is_from_sherpa(record) and record["tokens"]]:
+    if results := [record for record in records if is_from_sherpa(record) and is_telling(record)]:
         return [a for a, b in pairwise(results) if is_final(a) or ends_segment(b, a)] + results[-1:]
     if turns := [record for record in records if finished_turn(record) is not None]:  # AssemblyAI
         revised = {

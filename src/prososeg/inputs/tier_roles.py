@@ -12,7 +12,7 @@ from prososeg.transcript.align import flatten, tokens_of
 from prososeg.transcript.pieces import is_silence
 
 WORD_TIER = re.compile(
-    r"(?<![a-z])(?<!non[-_ ])(?:words?|wrd|ort(?:-mau)?|tokensalign|mots?|palabras?|wörter)(?![a-z])", re.I
+    r"(?<![a-z])(?<!\bnon[-_ ])(?:words?|wrd|ort(?:-mau)?|tokensalign|mots?|palabras?|wörter)(?![a-z])", re.I
 )
 PHONE_TIER = re.compile(
     r"(?<![a-z-])mau$|(?<![a-z])(?:phon(?:es?|emes?|s|align)?|phn|segments?)(?![a-z])", re.I

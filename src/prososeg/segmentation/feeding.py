@@ -69,9 +69,17 @@ def feed(
         for samples in audio.up_to(heard_until + _AFTER_LAST_WORD, _AFTER_LAST_WORD):
             yield from stream.push(samples)
     except InputError, OSError, KeyboardInterrupt:
-        yield from stream.push(words=messages.draft) + stream.flush()
+        yield from _closed(stream, messages)
         raise
-    yield from stream.push(words=messages.draft) + stream.flush()
+    yield from _closed(stream, messages)
+
+
+def _closed(stream: Stream, messages: Messages) -> Iterator[Sentence]:
+    """As `Stream.flush`, whose own reader of messages has seen only single words."""
+    with contextlib.suppress(InputError), naming("standard input"):
+        for word in messages.rest():
+            yield from stream.push(words=word)
+    yield from stream.flush()
 
 
 def _documents(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
