@@ -109,11 +109,15 @@ def features(
     its `speakers`, `num_speakers`, `language`, `channel`, `tiers`, `transcript` and recogniser options.
     """
     from prososeg.outputs.table import feature_frame
-    from prososeg.study.measuring import with_labels
 
     speech = load_speech(audio, words, pitch_range=PitchRange(pitch_floor, pitch_ceiling), **reading)
     table = feature_frame(speech, FeatureSettings(break_at_words), None)
-    return table if reference is None else with_labels(table, Path(reference), speech.transcript)
+    if reference is None:
+        return table
+
+    from prososeg.study.measuring import with_labels
+
+    return with_labels(table, Path(reference), speech.transcript)
 
 
 def contours(

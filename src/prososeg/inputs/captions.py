@@ -68,13 +68,19 @@ def _without_growth(items: list[RawWord]) -> list[RawWord]:
     added = []
     for item, (before, words) in zip(items, pairs, strict=True):
         # A full line may stay up, or roll above the next. A lone word may be said again.
-        counts = range(1 if len(before) == 1 < len(words) else 2, len(words) + 1)
-        old = max((count for count in counts if words[:count] == before[-count:]), default=0)
+        old = _overlap(before, words)
+        if old == 1 and not len(before) == 1 < len(words):
+            old = 0
         rest = item.text
         for word in words[:old]:
             rest = rest.partition(word)[2]
         added.append(item._replace(text=rest if old else " " + rest))
     return added
+
+
+def _overlap(before: list[str], after: list[str]) -> int:
+    """How many words or lines at the start of a cue repeat the end of the one before."""
+    return max(count for count in range(len(after) + 1) if not count or after[:count] == before[-count:])
 
 
 def _cue_item(start: str, end: str, body: str) -> RawWord:
@@ -94,10 +100,7 @@ def running_text(text: str) -> str:
     cues = [
         _spoken_lines(body) for body, whole in zip(bodies, shown, strict=True) if not SOUND.fullmatch(whole)
     ]
-    repeats = [
-        max(count for count in range(len(lines) + 1) if not count or lines[:count] == before[-count:])
-        for before, lines in pairwise([[], *cues])
-    ]
+    repeats = [_overlap(before, lines) for before, lines in pairwise([[], *cues])]
     if sum(map(bool, repeats)) > len(cues) / 2:  # the lines roll up
         cues = [lines[count:] for lines, count in zip(cues, repeats, strict=True)]
     return "\n".join(map(join_words, _by_names(list(chain.from_iterable(cues)), len(cues))))

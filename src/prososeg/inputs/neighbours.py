@@ -16,9 +16,8 @@ AUDIO_SUFFIXES = frozenset({
 TIMING_SUFFIXES = frozenset(
     {".textgrid", ".json", ".jsonl", ".json3", ".ctm", ".rttm", ".vtt", ".csv", ".tsv"}
 )
-_QUALIFIER = re.compile(
-    r"\.(?:[A-Za-z_-]+|[a-z]{2}-\d{3}|mp[234]|m4[abv])"
-)  # not "part2", which is another recording
+# Not "part2", which is another recording.
+_QUALIFIER = re.compile(r"\.(?:[A-Za-z_-]+|[a-z]{2}-\d{3}|mp[234]|m4[abv])")
 
 
 def visible_files(paths: Iterable[Path]) -> list[Path]:

@@ -62,9 +62,9 @@ def tiers_holding(heard: Sequence[str], tiers: list[Tier]) -> list[str]:
         return sum(0 < len(tokens) <= 4 and known.issuperset(tokens) for tokens in words)
 
     kept: list[Tier] = []
-    for tier in sorted(tiers, key=matches, reverse=True):
-        is_apart = not is_turns(tier) and not any(_is_same_speech(tier, other) for other in kept)
-        if is_apart and 2 * matches(tier) > len(_spoken(tier)):
+    counted = [(matches(tier), tier) for tier in tiers if not is_turns(tier)]
+    for count, tier in sorted(counted, key=operator.itemgetter(0), reverse=True):
+        if 2 * count > len(_spoken(tier)) and not any(_is_same_speech(tier, other) for other in kept):
             kept.append(tier)
     return [tier.name for tier in kept]
 
@@ -79,7 +79,7 @@ def _speakers_among(tiers: list[Tier]) -> list[Tier]:
         tier
         for tier in tiers
         if tier not in kept and not any(_is_same_speech(tier, other) for other in kept)
-        if not plain or 2 * len(_overlaps(tier, plain[0])) < len(_spoken(tier))
+        if not plain or 2 * len(_overlaps(_spoken(tier), _spoken(plain[0]))) < len(_spoken(tier))
     ]
     for pair in combinations(rest, 2):
         if _is_same_speech(*pair):
@@ -89,21 +89,21 @@ def _speakers_among(tiers: list[Tier]) -> list[Tier]:
 
 def _is_same_speech(tier: Tier, other: Tier) -> bool:
     """Whether two tiers mostly coincide, or the shorter mostly has the other's very times or words."""
-    shorter, longer = sorted((tier, other), key=lambda either: len(_spoken(either)))
+    shorter, longer = sorted(map(_spoken, (tier, other)), key=len)
     pairs = _overlaps(shorter, longer)
     alike = sum(any(map(operator.eq, *pair, strict=True)) for pair in pairs)
-    return 2 * alike > len(_spoken(shorter)) or 2 * len(pairs) > len(_spoken(longer))
+    return 2 * alike > len(shorter) or 2 * len(pairs) > len(longer)
 
 
 def _spoken(tier: Tier) -> list[Interval]:
     return [entry for entry in tier.entries if not is_silence(entry.label)]
 
 
-def _overlaps(tier: Tier, other: Tier) -> list[tuple[Interval, Interval]]:
-    """Each entry whose middle lies in an entry of the other tier, with that entry."""
-    spans = sorted(_spoken(other), key=lambda span: span.start)
+def _overlaps(entries: list[Interval], others: list[Interval]) -> list[tuple[Interval, Interval]]:
+    """Each entry whose middle lies in one of the others, with that one."""
+    spans = sorted(others, key=lambda span: span.start)
     starts = [span.start for span in spans]
-    middles = ((entry, (entry.start + entry.end) / 2) for entry in _spoken(tier))
+    middles = ((entry, (entry.start + entry.end) / 2) for entry in entries)
     return [
         (entry, spans[place - 1])
         for entry, middle in middles

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from prososeg.errors import warn_about
 from prososeg.metrics import Counts
 from prososeg.models.binning import MAX_BINS, Binned, bin_columns
 from prososeg.models.boosting import boost
@@ -11,6 +12,8 @@ from prososeg.models.ensemble import Classifier, Columns
 from prososeg.models.tuning import tune
 from prososeg.study.examples import Examples, Mask
 from prososeg.study.splits import Fold
+
+_FEW_BOUNDARIES = 20
 
 
 class Trial(NamedTuple):
@@ -51,3 +54,10 @@ def score_examples(classifier: Classifier, examples: Examples) -> list[Counts]:
     return examples.count_blocks(
         classifier.probabilities(examples.columns, len(examples)) >= classifier.threshold
     )
+
+
+def warn_if_few(dev: Counts, source: object) -> None:
+    if dev.boundaries < _FEW_BOUNDARIES:
+        warn_about(
+            source, f"the model is tuned on very few sentence ends ({dev.boundaries}), so is unreliable"
+        )

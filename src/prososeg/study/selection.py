@@ -8,10 +8,9 @@ from prososeg.progress import track
 from prososeg.study.evaluation import describe
 from prososeg.study.examples import Examples
 from prososeg.study.filters import MEASURES, rank_features
-from prososeg.study.learner import score_examples
+from prososeg.study.learner import score_examples, warn_if_few
 from prososeg.study.search import Search, Step
 from prososeg.study.sheets import Cell, Sheet
-from prososeg.study.training import warn_if_few
 
 
 class Report(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prososeg.errors import InputError, warn_about
+from prososeg.errors import InputError
 from prososeg.extraction import Speech
 from prososeg.inputs import Recording
 from prososeg.metrics import Counts
@@ -15,11 +15,10 @@ from prososeg.models.binning import MAX_BINS
 from prososeg.models.stumps import StumpModel
 from prososeg.models.tuning import MAX_ROUNDS, calibrate
 from prososeg.study.corpus import CorpusReading, each_recording, load_recording
-from prososeg.study.learner import Learner
+from prososeg.study.learner import Learner, warn_if_few
 from prososeg.study.references import Labels
 from prososeg.study.splits import HELD_OUT_SHARE, Fold, hold_out
 
-_FEW_BOUNDARIES = 20
 Labelled = list[tuple[Speech, Labels]]
 
 
@@ -61,13 +60,6 @@ def adapt_model(
             f"Adapting to {examples} examples made the model worse, so it is saved unchanged.\n{scores}",
         )
     return model, f"Adapted to {examples} examples; threshold {model.threshold:.2f}.\n{scores}"
-
-
-def warn_if_few(dev: Counts, source: object) -> None:
-    if dev.boundaries < _FEW_BOUNDARIES:
-        warn_about(
-            source, f"the model is tuned on very few sentence ends ({dev.boundaries}), so is unreliable"
-        )
 
 
 def _score_line(name: str, counts: Counts) -> str:

@@ -181,7 +181,8 @@ def _is_spelled_on(
     The first word has nothing before it, and is judged by `first_items`.
     """
     is_after_point = last_item in (".", "．", ":")
-    if not words or not (is_after_point or len(words) == 1 or has_unspaced(words[-2].text)):
+    is_amid_spaced = len(words) > 1 and (words[-2].text.isascii() or not has_unspaced(words[-2].text))
+    if not words or (is_amid_spaced and not is_after_point):
         return False
     word, text = words[-1], item.text.strip(_BLANK)
     around = list(filter(has_unspaced, [earlier.text for earlier in words[-3:-1]] or first_items))
