@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripted import words_of
 
-from prososeg import InputError, ProsoSegError, Stream, load_model, render
+from prososeg import InputError, ProsoSegError, ProsoSegWarning, Stream, load_model, render
 from prososeg.audio import read_blocks
 from prososeg.cli.example import EXAMPLE
 from prososeg.inputs import read_words
@@ -222,6 +222,17 @@ def test_only_recent_audio_is_kept():
     assert list(audio.steps())[-1] == 200
     assert audio.contours.duration <= KEPT_SECONDS + 5
     assert audio.first_frame / 100 + audio.contours.duration == pytest.approx(200, abs=0.15)
+
+
+@pytest.mark.parametrize(("heard", "offset"), [(KEPT_SECONDS + 40, 0), (1, 3600)])
+def test_words_far_from_their_audio_get_one_warning(heard, offset):
+    stream = Stream(RATE)
+    words = [word | {"start": word["start"] + offset, "end": word["end"] + offset} for word in WORDS]
+    with pytest.warns(ProsoSegWarning, match="16-bit mono") as caught:
+        sentences = stream.push(np.zeros(heard * RATE))
+        sentences += stream.push(np.zeros(RATE), words) + stream.flush()
+    assert len(caught) == 1
+    assert " ".join(sentence.text for sentence in sentences) == TEXT
 
 
 def test_misuse_is_named():

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prososeg.audio import FRAME_STEP, Contours, analyse
-from prososeg.errors import InputError, ProsoSegError
+from prososeg.errors import InputError, ProsoSegError, warn_about
 from prososeg.extraction import Speech
 from prososeg.extraction.evidence.context import REACH
 from prososeg.files import StrPath
@@ -20,9 +20,9 @@ from prososeg.inputs import checked_language
 from prososeg.models import Model, load_model
 from prososeg.models.anchor import Correction
 from prososeg.models.default import DefaultModel
-from prososeg.segmentation.arrivals import Arrival, Arrivals
+from prososeg.segmentation.arrivals import SOURCE, Arrival, Arrivals
 from prososeg.segmentation.punctuation import punctuated
-from prososeg.segmentation.recent_audio import RecentAudio
+from prososeg.segmentation.recent_audio import KEPT_SECONDS, RecentAudio
 from prososeg.segmentation.segmenter import check_threshold
 from prososeg.segmentation.sentences import require_positive, sentence_of
 from prososeg.speakers import assign_speakers
@@ -81,7 +81,7 @@ class Stream:
         self._past: deque[Word] = deque(maxlen=REMEMBERED_WORDS)
         self._corrections: deque[Correction] = deque(maxlen=REACH)
         self._finished: list[Sentence] = []
-        self._is_flushed = False
+        self._is_flushed = self._has_warned = False
         self._lock = threading.Lock()  # audio and words often come on threads of their own
         _warm_up(loaded)
 
@@ -142,6 +142,16 @@ class Stream:
         self._past.pop()
         self._corrections.pop()
 
+    def _warn_if_apart(self, word: Word) -> None:
+        """Once. Floats or two channels, taken for 16-bit mono, make the audio run ahead of the words."""
+        if self._audio and abs(self._audio.time - word.start) > KEPT_SECONDS and not self._has_warned:
+            self._has_warned = True
+            warn_about(
+                SOURCE,
+                f"are at {word.start:.0f} s and the audio at {self._audio.time:.0f} s, so it is not used; "
+                "time them from the first sample, and check the sample rate and that bytes are 16-bit mono",
+            )
+
     def _decide(self, waiting: list[Arrival], now: Seconds) -> None:
         """Move the words that are settled by `now` on to finished sentences. At infinity, all are."""
         is_final = now == math.inf
@@ -151,6 +161,8 @@ class Stream:
         words = [*self._past, *(arrival.word for arrival in fresh)]
         heard = (self._audio.contours, self._audio.first_frame) if self._audio else (None, 0)
         speech = recent_speech(words, len(fresh), *heard)
+        if speech.contours is None:
+            self._warn_if_apart(fresh[0].word)
         prediction, corrections, silence = self._model.predict_live(speech, len(fresh), self._corrections)
         probabilities = prediction.probabilities.tolist()
 
