@@ -6,6 +6,7 @@ import prososeg
 from prososeg.inputs import read_words
 from prososeg.inputs.captions import running_text
 from prososeg.transcript.labels import passages_of
+from prososeg.transcript.text import join_words
 
 
 def subtitles(*bodies):
@@ -200,6 +201,25 @@ def test_text_or_a_highlight_that_grows_gives_each_word_once(bodies, tmp_path):
         enumerate(["We", "went", "on.", "So", "did", "he."])
     )
     assert running_text(subtitles(*bodies)) == "We went on. So did he."
+
+
+@pytest.mark.parametrize(
+    ("cues", "words"),
+    [
+        ("我们/我们今天/我们今天去。/他/他也/他也想要。", "我们|今天|去。|他|也|想要。"),
+        (
+            "It/It is/It is well/It is well-known/It is well-known, and/So/So on/So on.",
+            "It|is|well-known,|and|So|on.",
+        ),
+        ("We/We went/We went on./Why?/Why?\nSo/So/So it/So it goes.", "We|went|on.|Why?|So|So|it|goes."),
+        ("We/We went//We went on./- So/- So did/- So did he.", "We|went|on.|- So|did|he."),
+        ("<u>We</u> went on./<u>We went</u> on./<u>We went</u> on./<u>We went on.</u>", "We|went|on."),
+    ],
+)
+def test_growing_text_may_add_several_characters_or_a_late_mark_or_nothing(cues, words, tmp_path):
+    text = subtitles(*re.split("(?<!<)/", cues))
+    assert words_in(text, tmp_path) == words.split("|")
+    assert running_text(text) == join_words(words.split("|"))
 
 
 def test_a_cue_that_is_listed_twice_counts_once():

@@ -26,6 +26,7 @@ _TIMED_GAP = re.compile(rf"<{TIME}> <{TIME}>")
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _NEW_SPEAKER = ">>"
 _NAMED = re.compile(r"(?:- ?)?[^\W\da-z][^\s:：]*(?: [^\s:：]+){0,2}(?:: |:$|：)")  # "ANN: Hello"
+_LATE_MARK = re.compile(r"[-'’]\w+[^\w\s]*|[^\w\s]+(?:\d+[^\w\s]*)?")  # "well" becomes "well-known"
 _ROLLING = 0.05  # seconds; a cue this short only moves a line up
 
 
@@ -49,33 +50,37 @@ def _timed_words(text: str, header: str, cues: list[Cue]) -> ToolWords:
         words = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text))))
         pieces = any(" " in shown_text(body) for _, _, body in cues)
     else:
-        if highlight := highlight_of([body for _, _, body in cues]):
+        bodies = [body for *_, body in cues]
+        if highlight := highlight_of(bodies):
             words = highlighted_words(cues, highlight)
         else:
-            words = _without_growth([_cue_item(*cue) for cue in cues])
+            items = [_cue_item(*cue) for cue in cues]
+            words = list(_additions(items)) if _grows(bodies) else items
         pieces = bool(highlight) or marks_word_starts(words)
     language = _LANGUAGE.search(header)
     return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
 
 
-def _without_growth(items: list[RawWord]) -> list[RawWord]:
-    """Where most cues of several words show the one before and a word more, keep what each adds."""
-    shown = [split_words(item.text) for item in items]
-    pairs = list(pairwise([[], *shown]))
-    grown = sum(bool(before) and words[:-1] == before for before, words in pairs)
-    if grown <= max(sum(len(words) > 1 for words in shown) / 2, 1):
-        return items
-    added = []
-    for item, (before, words) in zip(items, pairs, strict=True):
-        # A full line may stay up, or roll above the next. A lone word may be said again.
-        old = _overlap(before, words)
-        if old == 1 and not len(before) == 1 < len(words):
-            old = 0
-        rest = item.text
-        for word in words[:old]:
-            rest = rest.partition(word)[2]
-        added.append(item._replace(text=rest if old else " " + rest))
-    return added
+def _grows(bodies: list[str]) -> bool:
+    """Whether most cues of several words show the one before and more."""
+    shown = list(filter(None, map(shown_text, bodies)))
+    longer = [(before, text) for before, text in pairwise(["", *shown]) if len(split_words(text)) > 1]
+    grown = sum(before not in ("", text) and text.startswith(before) for before, text in longer)
+    return grown > max(len(longer) / 2, 1)
+
+
+def _additions(items: list[RawWord]) -> Iterator[RawWord]:
+    """What each cue adds to the one before. A mark may be added to a word that is already shown."""
+    for last, item in pairwise([RawWord(""), *(item for item in items if item.text.strip())]):
+        before, words, rest = split_words(last.text), split_words(item.text), " " + item.text.strip()
+        shown = " " + last.text.strip()
+        if before and rest.startswith(shown) and (late := _LATE_MARK.match(rest, len(shown))):
+            yield last._replace(text=late[0])
+            rest = rest[late.end() :]
+        elif len(words) > 1:  # a full line may stay up, or roll above the next; a lone word is said again
+            for word in words[: _overlap(before, words)]:
+                rest = rest.partition(word)[2]
+        yield item._replace(text=rest)
 
 
 def _overlap(before: list[str], after: list[str]) -> int:
@@ -95,8 +100,9 @@ def running_text(text: str) -> str:
     shown, timed = list(map(shown_text, bodies)), _timed_words(text, header, timed_cues)
     stays_highlighted = highlight_of(bodies) and any(a == b for a, b in pairwise(map(screen_text, shown)))
     is_by_piece = timed.pieces and not any(" " in word.text.strip() for word in timed.words)
-    if _WORD_TIME.search(text) or stays_highlighted or is_by_piece:
-        return join_words(word.text for word in join_pieces(timed.words, pieces=timed.pieces))
+    if (grows := _grows(bodies)) or _WORD_TIME.search(text) or stays_highlighted or is_by_piece:
+        words = [word.text for word in join_pieces(timed.words, pieces=timed.pieces)]
+        return "\n".join(map(join_words, _by_names(words, len(words)) if grows else [words]))
     cues = [
         _spoken_lines(body) for body, whole in zip(bodies, shown, strict=True) if not SOUND.fullmatch(whole)
     ]

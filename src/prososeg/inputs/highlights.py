@@ -97,7 +97,8 @@ def _screen_words(cues: list[Cue], names: set[str]) -> list[RawWord]:
         parts = text.split(_EDGE)
         for place in range(1, len(parts), 2):
             before, lit = "".join(parts[:place]), parts[place]
-            if place + 2 < len(parts) and done.startswith(before + lit):
+            is_held = done == before + lit and len(words) > 1
+            if is_held or (place + 2 < len(parts) and done.startswith(before + lit)):
                 continue  # earlier words stay lit, one by one or as a whole
             if len(before) < len(done) < len(before + lit) and (before + lit).startswith(done):
                 fresh = (before + lit).removeprefix(done).lstrip()
