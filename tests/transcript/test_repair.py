@@ -108,6 +108,18 @@ def test_any_times_give_every_word_in_order_and_need_no_second_repair(rows):
         assert repair(words, "words") == words
 
 
+@pytest.mark.parametrize(
+    ("pieces", "words"),
+    [
+        ("運ば|れ|、「|安定|」", "運ば れ、 「安定」"),
+        (" »|Komm| mit|!|«|,| rief| sie", "»Komm mit!«, rief sie"),
+    ],
+)
+def test_a_quotation_mark_goes_with_what_it_quotes(pieces, words):
+    raw = [RawWord(text, index, index + 1) for index, text in enumerate(pieces.split("|"))]
+    assert [word.text for word in repair(raw, "words", pieces=True)] == words.split()
+
+
 def test_a_full_width_decimal_is_one_word():
     items = [RawWord(text, index, index + 1) for index, text in enumerate("は３．５度")]
     assert [word.text for word in repair(items, "words")] == ["は", "３．５", "度"]
@@ -117,6 +129,8 @@ def test_a_full_width_decimal_is_one_word():
     ("items", "words"),
     [
         ("我 用 GPT 3 . 5 写", "我 用 GPT 3.5 写"),
+        ("GPT 3 . 5 很 好", "GPT 3.5 很 好"),
+        ("我 用 Python 3 . 1 2 写", "我 用 Python 3.12 写"),
         ("价格 是 3 . 1 4 元", "价格 是 3.14 元"),
         ("涨幅 是 30 % 左右", "涨幅 是 30% 左右"),
         ("2 0 2 4 年 到 了", "2024 年 到 了"),

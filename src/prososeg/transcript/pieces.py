@@ -44,6 +44,7 @@ WORD_START = "▁"
 """SentencePiece's sign. Unlike a space, it does not say that one was written."""
 _MARKS = SENTENCE_MARKS + INNER_MARKS + OPENERS + CLOSERS + DASHES + "\"'·・"
 TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
+_WIDE_OPENERS = "（［｛「『【《〈〔"
 _BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff" + WORD_START
 _CJK_JOINT = re.compile("[\u2e80-\u312f\u31f0-\u9fff\uf900-\uff9f\U00020000-\U000323af]{2}")
 # In Thai, Lao and Khmer, letters that cannot end a syllable and those that cannot start one.
@@ -125,11 +126,10 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
                     rest = text.lstrip(TRAILING_MARKS)
                     words[-1] = words[-1]._replace(text=words[-1].text + text.removesuffix(rest))
                     text = rest
-                text = (
-                    f"{opening} {text}"
-                    if opening and pieces and spaced and not has_unspaced(text)
-                    else opening + text
+                is_apart = (
+                    opening and (spaced if pieces else opening[-1] in DASHES) and not has_unspaced(text)
                 )
+                text = f"{opening} {text}" if is_apart else opening + text
                 is_kept = item.spaced or (has_space and bool(words) and _is_optional(words[-1].text, text))
                 words.append(RawWord(text, *item[1:5], spaced=is_kept))
                 opening = ""
@@ -140,12 +140,13 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
         ):
             opening += text
         else:
+            opening = text.removeprefix(closing := text.rstrip(_WIDE_OPENERS))  # as in Whisper's token "、「"
             gap = (
                 " "
                 if (spaced if pieces else text[0] in DASHES) and space_between(words[-1].text, text)
                 else ""
             )
-            words[-1] = words[-1]._replace(text=words[-1].text + gap + text)
+            words[-1] = words[-1]._replace(text=words[-1].text + gap + closing)
         quoted ^= written.count('"') % 2 == 1
         is_low_quoted = (is_low_quoted or "„" in text) and "“" not in text and "”" not in text
         spaced, last_item = written[-1] in _BLANK, written
@@ -178,14 +179,17 @@ def _is_spelled_on(
     """Amid Chinese or Japanese, a tool may give a number or a Latin word a character an item.
 
     Those scripts have their own full stop, so a loose dot between digits is a decimal point.
-    The first word has nothing before it, and is judged by `first_items`.
+    The first words have little before them, and are judged by `first_items`.
     """
     is_after_point = last_item in (".", "．", ":")
     is_amid_spaced = len(words) > 1 and (words[-2].text.isascii() or not has_unspaced(words[-2].text))
-    if not words or (is_amid_spaced and not is_after_point):
+    is_in_number = is_after_point or (bool(words) and _DECIMAL.fullmatch(words[-1].text) is not None)
+    if not words or (is_amid_spaced and not is_in_number):
         return False
     word, text = words[-1], item.text.strip(_BLANK)
-    around = list(filter(has_unspaced, [earlier.text for earlier in words[-3:-1]] or first_items))
+    earlier = [earlier.text for earlier in words[-5 if is_in_number else -3 : -1]]
+    is_early = len(earlier) < (4 if is_in_number else 1)
+    around = list(filter(has_unspaced, [*earlier, *first_items] if is_early else earlier))
     if not around:
         return False
     if is_after_point:
@@ -216,4 +220,6 @@ def _opens(marks: str, previous: str, spaced: bool | None, quoted: bool, is_low_
         return spaced
     if marks[0] in DASHES:
         return spaced is not False and ends_sentence(previous) and not has_unspaced(previous)
+    if marks[0] == "«" and spaced is False and previous[-1] not in "'’:":  # as in German »Ja«
+        return False
     return marks[0] in OPENERS and not (is_low_quoted and marks[0] == "“")
