@@ -176,6 +176,11 @@ def test_a_vowel_sign_or_a_percent_sign_is_no_punctuation():
         ["Проф. Иванов жил на ул. Ленина.", "Мы часто писали им.", "Потом он уехал."],
         ["डॉ. शर्मा आज दिल्ली गए हैं।", "वे कल लौटेंगे।"],
         ["Τι κάνεις σήμερα;", "Είμαι καλά.", "Πάμε σπίτι."],
+        ["Γεννήθηκες το 1990;", "Ναι, στην Αθήνα.", "«Πού πας;» ρώτησε η μητέρα του."],
+        ["यह किताब ए.पी.जे. अब्दुल कलाम ने लिखी थी।", "एम. के. गांधी यहाँ आए थे।"],
+        ["Sie feiert den 100. Geburtstag in der Hauptstr. 5 in Köln.", "Wir kommen alle."],
+        ["Sultan II. Mahmut bunu yaptı.", "Sonra eve gitti."],
+        ["— Ты придёшь завтра? — спросил он.", "— Да, я приду утром."],
     ],
 )
 def test_a_mark_that_may_not_end_a_sentence_is_judged_by_the_speech(sentences, confidence):

@@ -28,6 +28,8 @@ def sentence_from(text):
         ("»komm her,«", False, "»Komm her.«"),
         ("it is 5 p.m.", False, "It is 5 p.m."),
         ("ሰላም ነው፣", False, "ሰላም ነው።"),
+        ("ሰላም ነው፡፡", False, "ሰላም ነው፡፡"),
+        ("γεννήθηκες το 1990;", False, "Γεννήθηκες το 1990;"),
         ("یہ اچھا ہے", False, "یہ اچھا ہے۔"),
         ("iPhones ring", False, "iPhones ring."),
         ("<unk> rings", False, "<unk> rings."),

@@ -93,3 +93,18 @@ def test_splitting_loses_no_character(text):
 @pytest.mark.parametrize("text", ["- Mr.", "« Dr.", "him—Dr.", "so...Dr.", "Mr./Mrs.", "_Dr.", "找Dr.", "دُ."])
 def test_a_title_with_something_attached_ends_no_sentence(text):
     assert not ends_sentence(text, "Smith")
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["– Przyjdziesz jutro? – zapytał.", "– Tak, przyjdę."],
+        ["เขาเกิดเมื่อวันที่ 5 ม.ค. พ.ศ. 2510 ที่กรุงเทพ"],
+        ['그녀는 "어디 가니?" 하고 물었다.', "나는 웃었다."],
+        ["「行こう！」など色々言われた。", "それで行った。"],
+        ["Έχεις Facebook;", "Ο Νίκος έχει."],
+        ["ሰላም ነው፡፡", "እንዴት ነህ፡፡"],
+    ],
+)
+def test_prose_is_split_by_the_habits_of_its_language(sentences):
+    assert split_sentences(" ".join(sentences)) == sentences

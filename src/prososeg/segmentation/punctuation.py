@@ -44,8 +44,9 @@ def punctuated(sentence: Sentence, is_question: bool, language: str | None) -> S
     first = int(language == "nl" and len(words) > 1 and _DUTCH_CLITIC.fullmatch(words[0].text) is not None)
     words[first] = words[first]._replace(text=_capitalised(words[first].text, language))
     is_closed = _CLOSED.search(words[-1].text) and not may_reopen
+    script = "" if is_closed else _script(sentence.text, language)
+    is_closed = is_closed or (script == "GREEK" and words[-1].text.endswith(";"))
     if not is_closed and (parts := _CLOSING.fullmatch(words[-1].text)):
-        script = _script(sentence.text, language)
         tongue = language or "ur" * bool(_URDU.search(sentence.text))
         marks = _LANGUAGE_MARKS.get((script, tongue), _MARKS.get(script, ".?"))
         stem, mark, quotes = parts[1], marks[is_question], parts[2]

@@ -26,12 +26,16 @@ TRAILING = _of(
 
 DOUBTFUL = _of(
     en="st drs gen gov sen rep col maj pres supt ave blvd rd dept univ bros rs",
-    cs="mgr sv tj", da="bl.a f.eks frk", de="hr fr mio mrd str dipl ggf evtl inkl bzgl zzgl abs",
-    es="ud uds ee uu avda lic dña núm pág aprox", fi="esim", fr="ste bd p.ex", hi="प्रो श्री रु",
-    id="jl bpk", it="geom", nl="mw bijv", pl="ul np ks św godz tzn tj", pt="séc", ro="dl",
-    ru="ул пер пл пр им св гг см стр тыс млн млрд руб напр дж", sv="t.ex", tr="sn cad örn", uk="вул",
+    cs="mgr sv tj", da="bl.a f.eks frk", de="hr fr mio mrd str dipl ggf evtl inkl bzgl zzgl abs sog",
+    es="ud uds ee uu avda lic dña núm pág aprox", fi="esim", fr="ste bd p.ex",
+    hi="प्रो श्री रु बी सी डी एफ एच जे के एल एम एन पी आर एस टी यू वी",
+    id="jl bpk", it="geom", nl="mw bijv", pl="ul np ks św godz tzn tj im", pt="séc", ro="dl",
+    ru="ул пер пл пр им св гг см стр тыс млн млрд руб напр дж тел", sv="t.ex", tr="sn cad örn", uk="вул",
 )  # fmt: skip
 """Only the speech can tell whether these end a sentence."""
 
-DOUBTFUL_AS_SPELLED = _of(en="ms MS Mar Jun rev", cs="Ing", es="Av Sto Sta dra", it="Sig", pt="Eng")
+DOUBTFUL_AS_SPELLED = _of(
+    en="ms MS Mar Jun rev Art Tel", cs="Ing", es="Av Sto Sta dra", it="Sig", pt="Eng", tr="Hz",
+    vi="TP GS TS PGS ThS GS.TS PGS.TS",
+)  # fmt: skip
 """Like those, but in this case only. Swedish "sig." and "av." are whole words, and often end a sentence."""

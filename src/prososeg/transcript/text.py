@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from prososeg.transcript.abbreviations import DOUBTFUL, DOUBTFUL_AS_SPELLED, LEADING, TRAILING
 from prososeg.transcript.records import Word
@@ -23,8 +23,8 @@ CLOSERS = ")]}”’»›）］｝」』】》〉〕"
 DASHES = "-‐‑–—―"
 LEADING_MARKS = OPENERS + DASHES + "\"' "
 INNER_MARKS = ",;:，、；：،؛፣፤፥፦\u0387"
-LOOKALIKE_STOP = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e|[\u0900-\u0a7f] ?[|])"
-"""A regular expression: a semicolon is the Greek question mark, and a bar is typed for the Indian danda."""
+LOOKALIKE_STOP = "(?:[\u0386-\u03ce\u1f00-\u1ffc];|\u037e|[\u0900-\u0a7f] ?[|]|፡፡)"
+"""A regular expression: the Greek question mark, and what is typed for the Indian and Ethiopic stops."""
 _AFTER_MARK = CLOSERS + DASHES + "\"'“‘«*_ \xa0\u202f\u200e\u200f"  # German closes quotes with “ and «
 
 _HAN = re.compile(f"[{HAN}]")
@@ -37,12 +37,16 @@ _WORD = re.compile(  # French sets some marks off with a space
 )
 _LETTER = re.compile(r"[^\W_]")
 _ALPHABETIC = re.compile(r"[^\W\d_]")
-_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|(?:[ऀ-ॣ]{1,4}\.)+[ऀ-ॣ]{1,3}")
+_THAI_SHORTENED = re.compile(r"(?:^|[\d.])[ก-ฮเิี]{1,3}$")  # Thai has no full stop
+_GREEK_CAPITAL = re.compile(r"\W*[Ά-Ϋ](?![A-Za-z])")
 _AROUND_TITLE = re.compile(  # "him—Dr", "Mr./Mrs", and Arabic's vowel marks
     rf"^.*(?:[{DASHES}/…_*>»{HAN}]|\.\.)(?=[A-Z][a-z])|[\u064b-\u0652]"
 )
-_INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_i]|\d\d?")
-_QUOTING = re.compile("と(?!ても|ころ|にかく)|っ")  # the Japanese particles that follow a quotation
+_INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_iI]|\d{1,3}|[IVX]{2,5}|\w{3,}str")  # or a German street
+_QUOTING = re.compile(
+    "と(?!ても|ころ|にかく)|っ|など|(?:하|이?라)[고며]"
+)  # particles that follow a quotation
 _REPORTED = re.compile(  # "Why?" Mrs. Lee asked softly.
     r"[?!][\"”’'] (?!(?:No|Nobody|None|Some\w*|Every\w*|Then|And|But|So) )(?:[A-Z][\w.]* ){1,3}"
     r"(?:asked|cried|demanded|exclaimed|gasped|inquired|muttered|said|screamed|shouted|whispered|yelled)"
@@ -134,13 +138,14 @@ def signs_around(text: str) -> tuple[str, str]:
 def ends_sentence(text: str, following: str | None = None) -> bool:
     """Whether a word's own punctuation ends a sentence, given the next word (None at the end)."""
     marked = text.rstrip(_AFTER_MARK)
-    if not marked or marked[-1] not in SENTENCE_MARKS:
-        return not marked.isascii() and _LOOKALIKE_STOP.search(marked) is not None
+    if not marked or (marked[-1] not in SENTENCE_MARKS and not _is_lookalike_stop(marked, following)):
+        return False
     letter = _LETTER.search(following or "")
     initial = letter.group() if letter else ""
     if marked.endswith(ELLIPSES):
         return not initial.islower()
-    if marked != text and (initial.islower() or _QUOTING.match(following or "")):  # "Why?" he asked
+    is_set_off = marked != text or (following or "").startswith(tuple(DASHES))
+    if is_set_off and (initial.islower() or _QUOTING.match(following or "")):  # "Why?" he asked
         return False
     if marked[-1] != ".":
         return True
@@ -149,13 +154,20 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
         return False
     if following is None:
         return True
-    if len(stem) == 1 and stem.isupper() and stem != "I":  # an initial
+    if (len(stem) == 1 and stem.isupper() and stem != "I") or _THAI_SHORTENED.search(stem):  # an initial
         return False
     if stem.lower() == "no":
         return not initial.isdigit()
     if stem.lower() in TRAILING or _DOTTED.fullmatch(stem):
         return not (initial.islower() or initial.isdigit())
     return not (stem.isdigit() and len(stem) < 3 and initial.islower())  # an ordinal
+
+
+def _is_lookalike_stop(marked: str, following: str | None) -> bool:
+    """A Greek question may also end in a number or a Latin word."""
+    if marked[-1] == ";" and _GREEK_CAPITAL.match(following or ""):
+        return True
+    return not marked.isascii() and _LOOKALIKE_STOP.search(marked) is not None
 
 
 def is_title(text: str) -> bool:
@@ -172,10 +184,12 @@ def is_reported(texts: Sequence[str], index: int) -> bool:
 
 def has_doubtful_dot(text: str) -> bool:
     """Whether the word's dot may shorten it or make it an ordinal, and may also end a sentence."""
-    if text[-1] != "." or has_unspaced(stem := _stem(text)):
+    if text[-1] != ".":
         return False
+    if has_unspaced(stem := _stem(text)):
+        return _THAI_SHORTENED.search(stem) is not None
     name = stem.lower()
-    if stem in DOUBTFUL_AS_SPELLED or name in DOUBTFUL or _INITIAL_OR_ORDINAL.fullmatch(name):
+    if stem in DOUBTFUL_AS_SPELLED or name in DOUBTFUL or _INITIAL_OR_ORDINAL.fullmatch(stem):
         return True
     return name != "no" and name not in LEADING and bool(name in TRAILING or _DOTTED.fullmatch(name))
 
@@ -227,16 +241,20 @@ def _split_at_marks(line: str, has_capitals: bool) -> list[str]:
     sentences, start = [], 0
     words = list(_WORD.finditer(line))
     texts = [word.group() for word in words]
-    for index, (word, following) in enumerate(zip_longest(words, texts[1:])):
-        if following is None or (
-            _is_break(texts[index], following, has_capitals) and not is_reported(texts, index)
-        ):
+    for index, word in enumerate(words):
+        ahead = texts[index + 1 : index + 3]
+        if not ahead or (_is_break(texts[index], ahead, has_capitals) and not is_reported(texts, index)):
             sentences.append(line[start : word.end()].strip())
             start = word.end()
     return sentences
 
 
-def _is_break(word: str, following: str, has_capitals: bool) -> bool:
-    if not ends_sentence(word, following) or not following.strip(CLOSERS + SENTENCE_MARKS):
+def _is_break(word: str, ahead: list[str], has_capitals: bool) -> bool:
+    """`ahead` is the next two words, since a dash before a speech tag may be one."""
+    if (
+        word[-1].isalnum()
+        or not ends_sentence(word, join_words(ahead))
+        or not ahead[0].strip(CLOSERS + SENTENCE_MARKS)
+    ):
         return False
-    return not (has_capitals and following[0].islower() and not has_unspaced(word))  # Alas! it was late
+    return not (has_capitals and ahead[0][0].islower() and not has_unspaced(word))  # Alas! it was late
