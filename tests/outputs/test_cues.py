@@ -33,6 +33,21 @@ def test_a_full_stop_of_the_words_ends_a_cue_too():
     ]
 
 
+@pytest.mark.parametrize("text", ["Wir treffen uns am 3. Oktober in Köln.", "Tôi sống ở TP. Hồ Chí Minh."])
+def test_a_dot_that_was_heard_to_end_nothing_ends_no_cue(text):
+    assert texts(text) == [text]
+
+
+def test_a_number_stays_on_one_line():
+    text = "la ville compte aujourd'hui plus de 2 500 000 habitants dans son agglomération"
+    assert any("2 500 000" in line for cue in cues_of(text) for line in cue.lines)
+
+
+def test_a_cue_is_cut_rather_than_break_a_japanese_word_between_its_lines():
+    pieces = "今 朝、 ウィ ロウ ビー は イン スタ グラ ム で 事 業 から 撤 退 する と 報 告 した。"
+    assert any("インスタグラム" in line for cue in cues_of(pieces, 0.2) for line in cue.lines)
+
+
 def test_a_long_sentence_is_cut_at_its_likeliest_boundary():
     first, second = (
         "when the rain had finally stopped",

@@ -13,7 +13,7 @@ from prososeg.extraction import Speech
 from prososeg.extraction.spans import Values
 from prososeg.outputs.cuts import Cuts, find_cuts
 from prososeg.outputs.limits import ClipLimits
-from prososeg.segmentation.boundaries import break_strengths, sentence_ends, turn_changes
+from prososeg.segmentation.boundaries import bonds, break_strengths, sentence_ends, turn_changes
 from prososeg.segmentation.search import Extent, Minimum, best_pieces, firsts_after
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Seconds, Segmentation, Sentence
@@ -57,7 +57,7 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
     cuts = find_cuts(speech.transcript, speech.contours, limits.padding)
     lengths = Extent(cuts.starts, cuts.ends)
     at_sentence_end, at_turn_end = sentence_ends(segmentation.sentences), turn_changes(words)
-    strengths = break_strengths(words)
+    strengths = break_strengths(words, bonds(words))
     gains = np.where(
         at_sentence_end,
         _SENTENCE_GAIN + strengths,

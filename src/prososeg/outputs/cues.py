@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from prososeg.outputs.limits import SubtitleLimits
 from prososeg.segmentation.boundaries import (
+    bonds,
     break_strengths,
     gaps_after,
     sentence_ends,
@@ -70,15 +71,16 @@ def make_cues(segmentation: Segmentation, limits: SubtitleLimits) -> list[Cue]:
     substance = _laid_out(np.minimum(characters * scale, 0.6 * _ORPHAN_SIZE), spaces)
 
     gaps = gaps_after(words)
-    strengths = break_strengths(words)
+    held = bonds(words)
+    strengths = break_strengths(words, held)
     full_stops = [*(ends_sentence(word.text, following.text) for word, following in pairwise(words)), True]
     gains = np.where(
-        sentence_ends(segmentation.sentences) | full_stops,
+        sentence_ends(segmentation.sentences) | ((held == 0) & full_stops),
         _SENTENCE_GAIN + _SENTENCE_GAIN_A_SECOND * gaps,
         np.minimum(strengths - _INNER_CUT_COST, -0.1),
     )
     earliest = [
-        _earliest_firsts_within_lines(width, limits.max_lines),
+        _earliest_firsts_within_lines(width, limits.max_lines, held),
         times_of(words).earliest_firsts(limits.max_seconds),
         firsts_after(turn_changes(words) | (gaps > limits.max_silence)),
     ]
@@ -121,9 +123,13 @@ def _laid_out(sizes: NDArray[np.floating], spaces_before: NDArray[np.number | np
     return Extent(ends - sizes, ends)
 
 
-def _earliest_firsts_within_lines(width: Extent, lines: int) -> NDArray[np.intp]:
-    """For each last word, the earliest first word, found by filling lines backwards."""
-    line_firsts = np.minimum(width.earliest_firsts(1.0), np.arange(len(width.ends)))
+def _earliest_firsts_within_lines(width: Extent, lines: int, held: NDArray[np.float64]) -> NDArray[np.intp]:
+    """For each last word, the earliest first word, found by filling lines backwards with whole phrases."""
+    lasts = np.arange(len(width.ends))
+    line_firsts = np.minimum(width.earliest_firsts(1.0), lasts)
+    free = np.flatnonzero(np.append(True, held == 0))
+    unbroken = free[free.searchsorted(line_firsts)]
+    line_firsts = np.where(unbroken <= lasts, unbroken, line_firsts)
     firsts = line_firsts
     for _ in range(min(lines, len(firsts)) - 1):
         firsts = line_firsts[np.maximum(firsts - 1, 0)]

@@ -11,14 +11,15 @@ from prososeg.odds import log_odds
 from prososeg.segmentation.search import Extent
 from prososeg.transcript import Sentence, Word
 from prososeg.transcript.phrases import inside_phrases
-from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS, is_title
+from prososeg.transcript.text import CLOSERS, INNER_MARKS, SENTENCE_MARKS, has_doubtful_dot, is_title
 
 _CLAUSE_MARKS = tuple(SENTENCE_MARKS + INNER_MARKS + "—–")
 _CLOSERS = CLOSERS + "\"'"
 _CLAUSE_MARK_STRENGTH = 4.0
-# Matches two Japanese pieces joined by "|". A small kana starts no word, and short katakana are seldom whole.
-_INSIDE_WORD = re.compile(
+# Matches two items joined by "|". A small kana starts no word, and short katakana are seldom whole.
+_INSIDE = re.compile(
     r"\|[ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々]|^[ァ-ー]{1,2}\|[ァ-ー]|[ァ-ー]\|[ァ-ー]{1,2}\W*$"
+    r"|\d\|(?:\d{3}\b|[%€$£₽])|[万萬億亿兆]\|\d"  # a number in groups, or its sign
 )
 _BOND = 8.0
 
@@ -28,17 +29,24 @@ def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
     return np.array([word.boundary_probability or 0.0 for word in words], dtype=np.float64)
 
 
-def break_strengths(words: Sequence[Word]) -> NDArray[np.float64]:
-    """How well each word would end a part of a sentence: its log-odds, raised by a comma or the like."""
+def break_strengths(words: Sequence[Word], held: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How well each word would end a part of a sentence: its log-odds, raised by a comma or the like.
+
+    `held` is the words' `bonds`.
+    """
     marked = np.array([word.text.rstrip(_CLOSERS).endswith(_CLAUSE_MARKS) for word in words], dtype=bool)
-    held = bonds(words)
     return log_odds(probabilities_of(words)) + np.where(held, -held, _CLAUSE_MARK_STRENGTH * marked)
 
 
 def bonds(words: Sequence[Word]) -> NDArray[np.float64]:
-    """The log-odds against a forced cut after a title such as "Dr.", or inside an unspaced word or phrase."""
-    binds = [is_title(a.text) or bool(_INSIDE_WORD.search(f"{a.text}|{b.text}")) for a, b in pairwise(words)]
+    """The log-odds against a forced cut after an abbreviation, or in a number or an unspaced phrase."""
+    binds = [_leads_on(a) or bool(_INSIDE.search(f"{a.text}|{b.text}")) for a, b in pairwise(words)]
     return _BOND * np.sum([[*binds, False], inside_phrases(words)], axis=0)
+
+
+def _leads_on(word: Word) -> bool:
+    """Whether the word's dot only shortens it or makes it an ordinal."""
+    return is_title(word.text) or (has_doubtful_dot(word.text) and (word.boundary_probability or 0) < 0.5)
 
 
 def times_of(words: Sequence[Word]) -> Extent:
