@@ -47,13 +47,15 @@ def fit_to_audio(
         )
     if silences is None:
         warn_about(
-            transcript.source, "no voice is heard in the audio; is it the right recording and channel?"
+            transcript.source, "no voice is heard in the audio; is it the right recording, track and channel?"
         )
     elif lag:
         warn_about(transcript.source, f"its times do not fit the audio, but would if moved by {lag:+g} s")
     elif misplaced.mean() > 0.2:
         cause = f"from about {transcript.starts[misplaced][0]:.0f} s, its times do not fit the audio's pauses"
-        warn_about(transcript.source, f"{cause}; they are rough, or of another recording, cut or channel")
+        warn_about(
+            transcript.source, f"{cause}; they are rough, or of another recording, cut, track or channel"
+        )
     return transcript
 
 
