@@ -17,7 +17,7 @@ from prososeg.extraction import (
     prepare_speech,
 )
 from prososeg.extraction.durations import vowels_among
-from prososeg.transcript import Interval, Transcript, Word
+from prososeg.transcript import Phone, Transcript, Word
 
 
 def drawn(pitch, energy=0.1):
@@ -30,7 +30,7 @@ def drawn(pitch, energy=0.1):
 
 def speech_of(words, contours=None, phones=()):
     return Speech(
-        Transcript(tuple(Word(*word) for word in words), tuple(Interval(*p) for p in phones)), contours
+        Transcript(tuple(Word(*word) for word in words), tuple(Phone(*p) for p in phones)), contours
     )
 
 
@@ -99,7 +99,7 @@ def test_rhymes_keep_one_consonant_as_the_next_onset():
 
 
 def test_each_tone_has_its_own_statistics():
-    phones = [Interval(f"a{tone}", 0, tone * length) for tone in (1, 3) for length in (0.1, 0.2, 0.3)]
+    phones = [Phone(f"a{tone}", 0, tone * length) for tone in (1, 3) for length in (0.1, 0.2, 0.3)]
     table = PhoneStatistics.fit([Transcript((), tuple(phones), "zh")]).tables["zh"]
     assert (table["a1"][0], table["a3"][0]) == (0.2, 0.6)
 
@@ -112,10 +112,22 @@ def test_each_tone_has_its_own_statistics():
         ("iou3 v4", "y zh"),
         ("aː ə ˈɛ ã n̩ a˥˩", "ʕ j sˤ"),
         ("@ { 3: aI", "S N"),
+        ("@ { V Q n=", "w t D j"),
+        ("@ Y E6 a: 6", "Q C t j"),
+        ("aa iy uw eh ax", "y w hh"),
     ],
 )
 def test_vowels_of_each_phone_set(vowels, consonants):
     assert vowels_among(f"{vowels} {consonants}".split()) == set(vowels.split())
+
+
+def test_speakers_who_talk_at_once_keep_their_own_phones_and_leave_no_pause():
+    words = [("so", 0, 0.6, "Ann"), ("ah", 0.1, 0.3, "Bo"), ("then", 0.6, 0.9, "Ann")]
+    table = extract(
+        speech_of(words, phones=[("S", 0, 0.1, "Ann"), ("OW1", 0.1, 0.6, "Ann"), ("AA1", 0.1, 0.3, "Bo")])
+    )
+    assert table["last_rhyme_phone_duration"][:2] == pytest.approx([0.5, 0.2])
+    assert table["pause_before"][2] == 0
 
 
 def test_words_far_past_the_audio_are_refused():

@@ -13,7 +13,8 @@ from prososeg.inputs import read_reference, read_turns, read_words
 from prososeg.inputs.captions import running_text
 from prososeg.outputs import render
 from prososeg.segmentation.sentences import sentence_of
-from prososeg.transcript import Interval, Segmentation, Word
+from prososeg.speakers import assign_speakers
+from prososeg.transcript import Interval, Phone, Segmentation, Word
 
 pytestmark = pytest.mark.filterwarnings("error::prososeg.errors.ProsoSegWarning")
 ROWS = [("Hi", 0.5, 0.9), ("there.", 1.0, 1.4)]
@@ -67,6 +68,14 @@ def test_each_format(name, encoding, saved):
     assert [word[:3] for word in read_words(saved(FILES[name], name, encoding)).words] == ROWS
 
 
+def test_a_lone_word_keeps_the_speaker_of_its_tier_or_channel(saved):
+    ann, bo = [("it", 0, 0.4), ("hurts", 0.4, 0.8), ("badly", 1.9, 2.3)], [("okay", 0.9, 1.2)]
+    rows = "".join(f"{w},{a},{b},{name}\n" for name, own in (("A", ann), ("B", bo)) for w, a, b in own)
+    tiers = grid(**{"A - words": ann, "B - words": bo})
+    for path in (saved(tiers), saved(f"word,start,end,channel\n{rows}", "call.csv")):
+        assert [word.speaker for word in assign_speakers(read_words(path), None).words] == list("AABA")
+
+
 def test_a_tier_a_speaker_and_choosing_tiers(saved):
     tiers = {
         "Ann - words": ROWS[1:],
@@ -75,7 +84,7 @@ def test_a_tier_a_speaker_and_choosing_tiers(saved):
     }
     transcript = read_words(saved(grid(**tiers)))
     assert [(word.text, word.speaker) for word in transcript.words] == [("Hi", "Bo"), ("there.", "Ann")]
-    assert transcript.phones == (Interval("DH", 1, 1.1),)
+    assert transcript.phones == (Phone("DH", 1, 1.1, "Ann"),)
     assert [tier.name for tier in transcript.tiers] == list(tiers)
     assert read_words(saved(grid(**tiers)), tiers=["Bo - words"]).texts == ["Hi"]
     unnamed = saved(grid(Ann=ROWS[1:], Bo=ROWS[:1]))

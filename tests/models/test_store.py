@@ -10,7 +10,7 @@ from scripted import RATE, sound_of, words_of
 import prososeg
 from prososeg.audio import PitchRange
 from prososeg.odds import log_odds, logistic
-from prososeg.transcript import Interval, Transcript
+from prososeg.transcript import Phone, Transcript
 
 STORED = Path(__file__).parent / "data"
 SCRIPT = "one two three +0.5 four five"
@@ -22,7 +22,7 @@ def test_stumps_of_format_1_give_the_same_probabilities():
     assert model.recipe.settings.break_at_words
 
     words = words_of(f"@A {SCRIPT}")
-    phones = tuple(Interval("AH1", w.start, w.start + (0.2 if w.text == "three" else 0.1)) for w in words)
+    phones = tuple(Phone("AH1", w.start, w.start + (0.2 if w.text == "three" else 0.1)) for w in words)
     result = prososeg.segment((sound_of(words), RATE), Transcript(tuple(words), phones), model=model)
     # The stumps ask about the pause after, the pause before, the word, its pitch and its vowel.
     outputs = [

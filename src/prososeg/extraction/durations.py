@@ -18,8 +18,11 @@ FEWEST_SAMPLES = 3
 LEAST_COVERAGE = 0.9
 """The share of a recording's phones that stored statistics must know, to be used for it."""
 
-_VOWEL_LETTERS = set("aeiouyɑɐɒæɛɜɝɚəɘɞɤɨɪɯɵɔøœɶʉʊʌʏɿʅAEIOU@{3692")  # IPA, ARPAbet, SAMPA
+_VOWEL_LETTERS = set("aeiouyɑɐɒæɛɜɝɚəɘɞɤɨɪɯɵɔøœɶʉʊʌʏɿʅᵻAEIOU@{3692")  # IPA, ARPAbet, SAMPA
+_SAMPA_VOWELS = set("VYM}&178")  # in other alphabets the letters are consonants
+_ARPABET_VOWELS = {"aa", "ae", "ah", "ao", "aw", "ay", "eh", "ey", "ih", "iy", "ow", "uh", "uw"}
 _STRESS_OR_TONE = re.compile(r"[^\W\d]+[0-6]")
+_SYLLABIC = re.compile("\u0329|=")
 _WORD_POSITION = re.compile("_[BIES]$")
 
 PhoneTable = dict[str, tuple[float, float]]
@@ -34,10 +37,17 @@ def _labels(transcript: Transcript) -> list[str]:
 def vowels_among(labels: Iterable[str]) -> set[str]:
     """Pick the vowels of a phone set. A digit for stress or tone, as in ARPAbet and pinyin, marks them."""
     labels = set(labels)
-    if numbered := {label for label in labels if _STRESS_OR_TONE.fullmatch(label)}:
+    numbered = {label for label in labels if _STRESS_OR_TONE.fullmatch(label)}
+    is_sampa = not labels.isdisjoint(["@", "{", "6"])  # where "E6" is a German diphthong
+    if numbered and not is_sampa:
         return numbered
+    vowels = set(_VOWEL_LETTERS)
+    if is_sampa:  # "Q" is a vowel in English, and the glottal stop in German
+        vowels |= _SAMPA_VOWELS | ({"Q"} if "{" in labels or "V" in labels else set())
+    elif len(labels & _ARPABET_VOWELS) > 3:
+        vowels.remove("y")
     letters = {label: unicodedata.normalize("NFD", label).lstrip("ˈˌ'\"") for label in labels}
-    return {label for label, text in letters.items() if text[:1] in _VOWEL_LETTERS or "\u0329" in text}
+    return {label for label, text in letters.items() if text[:1] in vowels or _SYLLABIC.search(text)}
 
 
 @dataclass(frozen=True)
@@ -100,15 +110,27 @@ class Syllables:
         return column
 
 
+def _words_holding(transcript: Transcript, middles: Values) -> NDArray[np.int64]:
+    """For each phone, the word that holds its middle, or -1. If its speaker has words, it is one of those."""
+    found = np.full(len(middles), -1)
+    for speaker in {phone.speaker for phone in transcript.phones}:
+        own = np.array([phone.speaker == speaker for phone in transcript.phones])
+        is_theirs = np.array([word.speaker == speaker for word in transcript.words])
+        words = np.flatnonzero(is_theirs | (not is_theirs.any()))
+        places = np.searchsorted(transcript.starts[words], middles[own], side="right") - 1
+        is_inside = (places >= 0) & (middles[own] <= transcript.ends[words[places]])
+        found[own] = np.where(is_inside, words[places], -1)
+    return found
+
+
 def syllables(speech: Speech, statistics: PhoneStatistics) -> Syllables:
     """Find each word's vowels and rhymes, and measure them against `statistics`."""
     transcript = speech.transcript
     labels, table = _labels(transcript), statistics.table_for(transcript)
     vowel_labels = vowels_among(labels)
-    times = np.array([phone[1:] for phone in transcript.phones]).reshape(-1, 2)
-    middles = times.mean(axis=1)
-    words = np.searchsorted(transcript.starts, middles, side="right") - 1
-    kept = np.flatnonzero((words >= 0) & (middles <= transcript.ends[words]))
+    times = np.array([phone[1:3] for phone in transcript.phones]).reshape(-1, 2)
+    words = _words_holding(transcript, times.mean(axis=1))
+    kept = np.flatnonzero(words >= 0)
     kept = kept[np.argsort(words[kept], kind="stable")]
     labels, words, lengths = [labels[i] for i in kept], words[kept], (times[:, 1] - times[:, 0])[kept]
     means, deviations = np.array([table.get(label, (np.nan, np.nan)) for label in labels]).reshape(-1, 2).T

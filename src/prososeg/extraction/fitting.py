@@ -10,7 +10,7 @@ from prososeg.audio import FRAME_STEP, Contours
 from prososeg.audio.silence import Silences
 from prososeg.errors import InputError, warn_about
 from prososeg.extraction.evidence.context import REACH, local_sum
-from prososeg.transcript import Interval, Seconds, Transcript, Word
+from prososeg.transcript import Interval, Phone, Seconds, Transcript, Word
 from prososeg.transcript.repair import ONSET, OVERRUN, ROUNDING, fitted_into, has_guessed_length
 
 _PAUSE = 20  # frames
@@ -95,7 +95,7 @@ def _clear_lag(transcript: Transcript, silences: Silences, duration: Seconds) ->
 
 
 def _moved(transcript: Transcript, lag: Seconds) -> Transcript:
-    def moved[Timed: (Word, Interval)](item: Timed) -> Timed:
+    def moved[Timed: (Word, Phone)](item: Timed) -> Timed:
         return item._replace(
             start=max(round(item.start + lag, 6), 0.0), end=max(round(item.end + lag, 6), 0.0)
         )

@@ -39,10 +39,10 @@ class Measures:
 
     @cached_property
     def pauses(self) -> Values:
-        """The gap after each word. The last word's runs to the end of the audio."""
+        """The time after each word in which nobody speaks. The last word's runs to the end of the audio."""
         transcript, contours = self.speech.transcript, self.speech.contours
         following = np.append(transcript.starts[1:], contours.duration if contours else np.nan)
-        return np.maximum(following - transcript.ends, 0).round(6)
+        return np.maximum(following - np.maximum.accumulate(transcript.ends), 0).round(6)
 
     @cached_property
     def turn_elapsed(self) -> Values:

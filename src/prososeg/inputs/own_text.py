@@ -64,7 +64,7 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
     lines = "\n".join(part for _, part in passages)
     words = repair(spaced_as(lines, timed), source, pieces=True, warn=False)
     words = _with_line_ends(regrouped(words, heard.words), lines)
-    return replace(heard, words=words, tiers=(), source=source)
+    return replace(heard, words=words, tiers=(), source=source, has_sure_speakers=False)
 
 
 def _with_line_ends(words: Sequence[Word], text: str) -> tuple[Word, ...]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from prososeg.errors import InputError
 from prososeg.files import StrPath
-from prososeg.transcript import Interval, Tier
+from prososeg.transcript import Phone, Tier
 from prososeg.transcript.pieces import RawWord
 from prososeg.transcript.repair import MAX_WORDS, TOO_MANY_WORDS
 
@@ -21,7 +21,7 @@ class ToolWords:
     """A tool's items, not yet repaired."""
 
     words: Sequence[RawWord]
-    phones: Sequence[Interval] = ()
+    phones: Sequence[Phone] = ()
     language: str | None = None
     tiers: tuple[Tier, ...] = ()
     pieces: bool = False

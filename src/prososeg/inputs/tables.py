@@ -7,7 +7,7 @@ from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, layout_of, word_of
 from prososeg.inputs.names import RECORDING_COLUMNS, of_recording
 from prososeg.inputs.reading import ToolWords, UnusableError, within_limit
-from prososeg.transcript import Interval
+from prososeg.transcript import Phone
 from prososeg.transcript.pieces import RawWord, is_silence, marks_word_starts, without_silences
 
 _TIME = re.compile(r"\s*(?:\d+:){0,2}\d+(?:[.,]\d+)?\s*")
@@ -43,7 +43,7 @@ def read_table(text: str, audio_name: str | None) -> ToolWords | None:
         if not (record.get("type") or record.get("tier") or "").strip().lower().endswith(("phone", "phones")):
             words.append(word)
         elif word.start is not None and word.end is not None and not is_silence(word.text.strip()):
-            phones.append(Interval(word.text.strip(), word.start, word.end))
+            phones.append(Phone(word.text.strip(), word.start, word.end, word.speaker))
     if _ends_with_total(words):
         words.pop()
     if words and not any(word.text.strip() for word in words):

@@ -19,7 +19,7 @@ from prososeg.inputs.tier_roles import (
     tiers_holding,
     word_tiers_in,
 )
-from prososeg.transcript import Interval, Tier
+from prososeg.transcript import Interval, Phone, Tier
 from prososeg.transcript.align import flatten
 from prososeg.transcript.pieces import RawWord, is_silence, join_pieces, without_silences
 from prososeg.transcript.repair import MAX_HOURS
@@ -106,10 +106,10 @@ def read_tiers(tiers: tuple[Tier, ...], chosen: str | Sequence[str] | None = Non
     turns = next((tier.entries for tier in candidates if is_turns(tier)), ())
     if turns and len(word_tiers) == 1:
         words = _with_speakers(words, turns)
-    one_each = {owner_of(tier, PHONE_TIER): tier for tier in reversed(phone_tiers)}.values()
-    silences = set(filter(is_silence, {entry.label for tier in one_each for entry in tier.entries}))
-    phones = [entry for tier in one_each for entry in tier.entries if entry.label not in silences]
-    return ToolWords(words, phones, tiers=tiers)
+    one_each = {owner_of(tier, PHONE_TIER): tier for tier in reversed(phone_tiers)}
+    phones = [Phone(*entry, owner or None) for owner, tier in one_each.items() for entry in tier.entries]
+    silences = set(filter(is_silence, {phone.label for phone in phones}))
+    return ToolWords(words, [phone for phone in phones if phone.label not in silences], tiers=tiers)
 
 
 def read_sentence_tier(text: str, heard: Sequence[str] = ()) -> list[str]:

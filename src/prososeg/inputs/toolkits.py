@@ -6,7 +6,7 @@ import re
 from prososeg.inputs.fields import Record, label_in, seconds, word_of, words_of
 from prososeg.inputs.reading import ToolWords, UnusableError, no_word_times
 from prososeg.inputs.whisper import spaced_as, whole_characters
-from prososeg.transcript import Interval
+from prososeg.transcript import Phone
 from prososeg.transcript.pieces import WORD_START, RawWord, join_pieces
 from prososeg.transcript.spelling import spelled_as
 from prososeg.transcript.text import split_words
@@ -36,7 +36,7 @@ def read_gentle(document: Record) -> ToolWords:
         for phone in item.get("phones") or ():
             label, end = phone["phone"].partition("_")[0].upper(), round(time + phone["duration"], 6)
             if label not in ("OOV", "SIL"):
-                phones.append(Interval(label, time, end))
+                phones.append(Phone(label, time, end))
             time = end
     return ToolWords(spelled_as(words, document.get("transcript") or ""), phones)
 

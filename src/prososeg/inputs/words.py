@@ -89,7 +89,8 @@ def read_words(
     if warn and is_unchosen and len({word.speaker for word in raw} - {None}) > 1:
         warn_about(name, "has several speakers but no channels, so all its words are kept")
     phones = tuple(sorted(reading.phones, key=lambda phone: phone.start))
-    return Transcript(words, phones, language_code(reading.language), reading.tiers, name)
+    is_sure = bool(reading.tiers) or all(word.speaker == word.channel for word in raw)
+    return Transcript(words, phones, language_code(reading.language), reading.tiers, name, is_sure)
 
 
 def read_turns(path: StrPath, *, audio_name: str | None = None) -> tuple[Interval, ...]:

@@ -43,7 +43,9 @@ def assign_speakers(
             cause = f"the speaker turns go on to {last:.1f} s but the audio ends at {contours.duration:.1f} s"
             _doubt_turns(transcript, cause)
     elif any(word.speaker is not None for word in words):
-        speakers = _at_written_ends(words, _without_flicker(words, _filled(words)))
+        speakers = _filled(words)
+        if not transcript.has_sure_speakers:
+            speakers = _at_written_ends(words, _without_flicker(words, speakers))
     elif contours is not None:
         numbers = find_speakers(transcript, contours, num_speakers).tolist()
         names = {number: f"S{place}" for place, number in enumerate(dict.fromkeys(numbers), 1)}

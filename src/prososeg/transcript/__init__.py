@@ -2,6 +2,7 @@
 
 from prososeg.transcript.records import (
     Interval,
+    Phone,
     Seconds,
     Segmentation,
     Sentence,
@@ -11,4 +12,4 @@ from prososeg.transcript.records import (
     Word,
 )
 
-__all__ = ["Interval", "Seconds", "Segmentation", "Sentence", "Span", "Tier", "Transcript", "Word"]
+__all__ = ["Interval", "Phone", "Seconds", "Segmentation", "Sentence", "Span", "Tier", "Transcript", "Word"]

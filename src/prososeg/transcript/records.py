@@ -28,11 +28,18 @@ class Word(NamedTuple):
 
 
 class Interval(NamedTuple):
-    """A labelled stretch of time: a phone, a speaker's turn or an entry of a tier."""
+    """A labelled stretch of time: a speaker's turn or an entry of a tier."""
 
     label: str
     start: Seconds
     end: Seconds
+
+
+class Phone(NamedTuple):
+    label: str
+    start: Seconds
+    end: Seconds
+    speaker: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,12 +57,14 @@ class Transcript:
     """A recording's repaired words: starts never decrease, and no word ends before it starts."""
 
     words: tuple[Word, ...]
-    phones: tuple[Interval, ...] = ()
+    phones: tuple[Phone, ...] = ()
     language: str | None = None
     """A lower-case ISO 639 code such as "en", where the source or the user gave one."""
     tiers: tuple[Tier, ...] = ()
     source: str = "words"
     """The name to use in messages."""
+    has_sure_speakers: bool = False
+    """Whether the words' speakers come from tiers or channels, and so are no recogniser's guesses."""
 
     @cached_property
     def texts(self) -> list[str]:
