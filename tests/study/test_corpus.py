@@ -114,3 +114,9 @@ def test_words_that_are_found_beside_the_audio_are_protected(tmp_path):
     (tmp_path / "manifest.csv").write_text("audio\ntalk.opus\n")
     with pytest.raises(InputError, match="also an input"):
         Source(tmp_path).protect(tmp_path / "talk.json")
+
+
+def test_a_recording_in_which_nothing_was_recognised_is_named(tmp_path):
+    (tmp_path / "talk.json").write_text('{"text": "", "segments": []}')
+    with pytest.raises(InputError, match=r"talk\.json: holds no words"):
+        load_recording(Recording("talk", EXAMPLE / "talk.opus", tmp_path / "talk.json"))

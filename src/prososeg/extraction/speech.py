@@ -1,6 +1,6 @@
 """A recording made ready for measuring: its words, their speakers and its contours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,10 +71,11 @@ def prepare_speech(
     *,
     turns: Sequence[Interval] | None = None,
     num_speakers: int | None = None,
+    assign: Callable[..., Transcript] = assign_speakers,
 ) -> Speech:
-    """Check that the words can belong to the audio, and give them their speakers."""
+    """Check that the words can belong to the audio, and give them their speakers by `assign`."""
     if not transcript.words:
         raise InputError(transcript.source, "holds no words")
     if contours:
         transcript = fit_to_audio(transcript, contours, turns)
-    return Speech(assign_speakers(transcript, contours, turns=turns, num_speakers=num_speakers), contours)
+    return Speech(assign(transcript, contours, turns=turns, num_speakers=num_speakers), contours)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -15,7 +15,6 @@ import numpy as np
 from prososeg.audio import Contours, PitchRange, analyse
 from prososeg.errors import InputError, ProsoSegWarning, warn_about
 from prososeg.extraction import Speech, prepare_speech
-from prososeg.extraction.fitting import fit_to_audio
 from prososeg.files import StrPath
 from prososeg.inputs import Recording, checked_language, language_code, read_turns, read_words, resolve_words
 from prososeg.inputs.neighbours import timing_file_beside
@@ -142,15 +141,18 @@ def cached_speech(
         _save_contours,
         _load_contours,
     )
-    transcript = fit_to_audio(transcript, contours, turns)
-    speakers = cached(
-        f"speakers/{digest(audio_key, transcript.words, turns)}.json",
-        lambda: [word.speaker for word in assign_speakers(transcript, contours, turns=turns).words],
-        save=lambda speakers, path: path.write_bytes(msgspec.json.encode(speakers)),
-        load=lambda path: msgspec.json.decode(path.read_bytes(), type=list[str | None]),
-    )
-    words = tuple(word._replace(speaker=name) for word, name in zip(transcript.words, speakers, strict=True))
-    return Speech(dataclasses.replace(transcript, words=words), contours)
+
+    def assign(fitted: Transcript, contours: Contours, **options: Any) -> Transcript:
+        speakers = cached(
+            f"speakers/{digest(audio_key, fitted.words, fitted.has_sure_speakers, turns)}.json",
+            lambda: [word.speaker for word in assign_speakers(fitted, contours, **options).words],
+            save=lambda speakers, path: path.write_bytes(msgspec.json.encode(speakers)),
+            load=lambda path: msgspec.json.decode(path.read_bytes(), type=list[str | None]),
+        )
+        words = (word._replace(speaker=name) for word, name in zip(fitted.words, speakers, strict=True))
+        return dataclasses.replace(fitted, words=tuple(words))
+
+    return prepare_speech(transcript, contours, turns=turns, assign=assign)
 
 
 def words_file(recording: Recording, timings: Timings) -> Path | None:
