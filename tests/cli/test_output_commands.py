@@ -83,6 +83,8 @@ def test_one_recording_can_go_to_a_folder(tmp_path):
         ("segment . -o talk.json", "is a file"),
         ("segment . -o out --words talk.json", "CTM or RTTM"),
         ("segment . -o out --save-words w.json", "for one recording"),
+        ("segment talk.opus --sample-rate 8000", "--sample-rate needs --live"),
+        ("segment --live --max-words 3", "--max-words does not go with --live"),
         ("clips talk.opus -o talk.json", "is a file"),
         ("report talk.opus -o talk.json", "not a page"),
     ],

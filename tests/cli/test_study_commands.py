@@ -187,7 +187,8 @@ def test_compare_writes_a_self_contained_page_and_its_tables():
     [
         ("features c/list.csv -o c/list.csv", "also an input"),
         ("features c/en0.wav -o t.xlsx", "extension"),
-        ("features c/list.csv --contours f.csv", "for one recording"),
+        ("features c/list.csv --contours f.csv", "--contours is for one recording"),
+        ("features talk.opus --reference-speakers", "--reference-speakers is for several recordings"),
         ("features c/en0.wav -o t.csv --contours t.csv", "different files"),
         ("train c/list.csv --model paper -o c/en3.txt", "also an input"),
         ("train c/list.csv --features pause_dur -o m", "no feature or set of features named 'pause_dur'"),

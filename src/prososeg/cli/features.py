@@ -45,7 +45,10 @@ def features(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Write the 84 prosodic and 5 lexical features, a row a word."""
+    """Write the 84 prosodic and 5 lexical features, a row a word.
+
+    Of several recordings, --language keeps those in that language.
+    """
     from prososeg.batch.sources import find_corpus, is_corpus_list, names_many
     from prososeg.extraction import FeatureSettings, load_speech
     from prososeg.files import refuse_overwrite, refuse_same
@@ -73,8 +76,8 @@ def features(
 
     if sources and (sources[1:] or names_many(sources[0]) or is_corpus_list(sources[0])):
         own = vars(reading) | {"language": None, "asr_model": None}
-        if any((*own.values(), reference, contours, save_words)):
-            raise ProsoSegError("several recordings were given, and an option that is for one recording")
+        own |= {"reference": reference, "contours": contours, "save_words": save_words}
+        options.refuse_given("is for one recording, not for a folder, a pattern or a manifest", **own)
         choice = corpus.Choice([reading.language] if reading.language else None, timings, reference_speakers)
         data = choice.source(sources[0], pitch_range=recipe.pitch_range, asr_model=reading.asr_model)
         data = dataclasses.replace(data, listed=find_corpus(sources, fail))
@@ -83,8 +86,12 @@ def features(
         with open_workers(jobs, scheduler) as workers:
             table, recipe = corpus_table(data.recordings, data.reading, recipe.settings, workers, fail)
     else:
-        if scheduler:
-            raise ProsoSegError("--scheduler is for several recordings: a folder, a pattern or a manifest")
+        options.refuse_given(
+            "is for several recordings: a folder, a pattern or a manifest",
+            scheduler=scheduler,
+            timings=timings != corpus.TimingColumn.words,
+            reference_speakers=reference_speakers,
+        )
         if contours and source is None:
             raise ProsoSegError("--contours needs a recording")
         for path in written:

@@ -6,6 +6,16 @@ from typing import Annotated
 
 from typer import Option
 
+from prososeg.errors import ProsoSegError
+
+
+def refuse_given(cause: str, **values: object) -> None:
+    """Raise for the first of these options that was given, since it would have no effect."""
+    for name, value in values.items():
+        if value is not None and value is not False:
+            option = "tier" if name == "tiers" else name.replace("_", "-")
+            raise ProsoSegError(f"--{option} {cause}")
+
 
 def _absolute_if_folder(name: str | None) -> str | None:
     """A cluster's workers have working folders of their own."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from prososeg.batch.segmenting import SegmentJob
 
 _SLASHES = ("/", "\\")
+_WAIT = 2.0
 
 
 @with_groups
@@ -59,7 +60,9 @@ def segment(
         bool,
         Option("--live", help="Read words as JSON lines on standard input; print sentences as they end."),
     ] = False,
-    wait: Annotated[float, Option(metavar="S", help="Live: the longest wait after a sentence's end.")] = 2.0,
+    wait: Annotated[
+        float, Option(metavar="S", help="Live: the longest wait after a sentence's end.")
+    ] = _WAIT,
     sample_rate: Annotated[
         int | None, Option(metavar="HZ", help="Live: the audio is raw 16-bit mono at this rate.")
     ] = None,
@@ -68,17 +71,26 @@ def segment(
     sources, words = audio or [], reading.words
     output = None if output in ("-", "/dev/stdout") else output
     if live:
-        reads = vars(reading) | {"language": None, "channel": None}
-        offline = (output, min_words, max_words, max_seconds, save_speakers, save_words, jobs, scheduler)
-        if any(reads.values()) or any(offline) or untangle or sources[1:]:
-            raise ProsoSegError(
-                "--live takes one audio source and only --sample-rate, --channel, --wait, --language, "
-                "--model, --threshold, --punctuate and --format"
-            )
+        options.refuse_given(
+            "does not go with --live",
+            **vars(reading) | {"language": None, "channel": None},
+            output=output,
+            untangle=untangle,
+            min_words=min_words,
+            max_words=max_words,
+            max_seconds=max_seconds,
+            save_speakers=save_speakers,
+            save_words=save_words,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+        if sources[1:]:
+            raise ProsoSegError("--live takes one audio source")
         settings = {"language": reading.language, "wait": wait, "model": model, "threshold": threshold}
         source, format = sources[0] if sources else None, (format or "txt").lower()
         segment_live(source, sample_rate, reading.channel, format, punctuate=punctuate, **settings)
         return
+    options.refuse_given("needs --live", wait=wait != _WAIT, sample_rate=sample_rate)
 
     from prososeg.batch.segmenting import SegmentJob
     from prososeg.batch.sources import names_many
@@ -100,7 +112,9 @@ def segment(
         untangle,
     )
     if not to_folder:
-        _segment_one(sources[0] if sources else None, output, job, save_speakers, scheduler)
+        from prososeg.batch.single import segment_one
+
+        segment_one(sources[0] if sources else None, output, job, save_speakers, scheduler)
         return
     if output is None:
         raise ProsoSegError("several recordings need -o FOLDER; word timings go after --words")
@@ -114,46 +128,6 @@ def segment(
     if several and words and words.suffix.lower() not in (".ctm", ".rttm"):
         raise InputError(words, "with several recordings, --words must be a CTM or RTTM file that names them")
     _segment_many(sources, output, job, jobs, scheduler)
-
-
-def _segment_one(
-    audio: Path | None,
-    output: str | None,
-    job: SegmentJob,
-    save_speakers: Path | None,
-    scheduler: str | None,
-) -> None:
-    import shutil
-
-    from prososeg import files, outputs
-    from prososeg.batch.segmenting import portable
-    from prososeg.inputs import Recording
-    from prososeg.inputs.neighbours import may_be_source, timing_file_beside
-    from prososeg.speakers import to_rttm
-    from prososeg.workers import open_workers
-
-    words, transcript, save_words = (job.reading[name] for name in ("words", "transcript", "save_words"))
-    written = [path for path in (output, save_speakers, save_words) if path]
-    files.refuse_same(written, "-o, --save-words and --save-speakers")
-    if audio and not words and any(Path(path).is_file() for path in written):
-        words = timing_file_beside(audio, job.reading["tiers"])
-    given = [audio, job.model, job.reading["speakers"], transcript]
-    for path in written:  # words saved by an earlier run of the same command are read, not written
-        files.refuse_overwrite(path, given if path is save_words else [*given, words])
-
-    name = (audio or words).stem
-    if scheduler:
-        with open_workers(scheduler=scheduler) as workers:
-            [result] = workers.map(portable(job).segment, [Recording(name, audio and audio.absolute())])
-    else:
-        result = job.segment(Recording(name, audio))
-    text = outputs.render(result, job.format, job.subtitles)
-    if save_speakers:
-        files.write_text(save_speakers, to_rttm(sorted(result.words, key=lambda word: word.start), name))
-    is_at_risk = output and Path(output).is_file() and may_be_source(Path(output), audio or words)
-    if output and is_at_risk and Path(output).read_bytes() not in (text.encode(), b""):
-        files.keep_as_old(Path(output), "may be the recording's own words or sentences", shutil.copy2)
-    files.emit(text, output)
 
 
 def _segment_many(
