@@ -20,12 +20,11 @@ import numpy as np
 import polars as pl
 
 from prososeg.cores import core_count
-from prososeg.extraction import PROSODIC
+from prososeg.extraction import PROSODIC, Recipe
 from prososeg.metrics import Counts
 from prososeg.models.binning import MAX_BINS, bin_columns
 from prososeg.models.boosting import boost
 from prososeg.models.ensemble import score
-from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import frame_of
 from prososeg.study.arff import write_arff
 from prososeg.study.examples import LABEL, Examples

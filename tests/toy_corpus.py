@@ -7,7 +7,7 @@ import wave
 import numpy as np
 import polars as pl
 
-from prososeg.models.stumps import Recipe
+from prososeg.extraction import Recipe
 from prososeg.study.examples import Examples
 
 RATE = 8000

@@ -10,7 +10,7 @@ from torch import nn
 
 from prososeg.cores import map_on_cores, thread_count
 from prososeg.files import replacing
-from prososeg.models.marks import Cue, Mark
+from prososeg.models.marks import Mark, PauseCue
 from recipes.default.encoders import WIDTH, Encoder
 from recipes.default.windows import Label, Windows
 
@@ -47,7 +47,7 @@ class WordNetwork(nn.Module):
         codes = torch.bucketize(embeddings / scales, (LEVELS[1:] + LEVELS[:-1]) / 2)
         self.token_codes, self.token_scales = codes.byte().numpy(), scales.numpy()
         self.register_buffer("tokens", LEVELS[codes] * scales, persistent=False)
-        self.cues = nn.Parameter(torch.zeros(Cue.TURN_CHANGE + 1, WIDTH))
+        self.cues = nn.Parameter(torch.zeros(PauseCue.TURN_CHANGE + 1, WIDTH))
         self.hidden = nn.Conv1d(WIDTH, 128, kernel_size=3, padding=1)
         self.marks = nn.Linear(128, len(Mark))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prososeg.models.marks import Cue, Mark, pause_cues
+from prososeg.models.marks import Mark, PauseCue, pause_cues
 from prososeg.models.vocabulary import Vocabulary
 from prososeg.transcript.text import HAN, KANA
 from recipes.default.plans import Plan
@@ -66,7 +66,7 @@ def simulate_cues(text: Text, span: slice, random: np.random.Generator) -> np.nd
     """Invent the pauses and turn changes of one speaking style, from fluent to halting."""
     marks = text.marks[span]
     if random.random() < 0.12:
-        return np.full(len(marks), Cue.UNKNOWN)
+        return np.full(len(marks), PauseCue.UNKNOWN)
     marks = np.where(marks == Label.NONE, Mark.STOP, marks)
     at_comma, at_stop = random.uniform(0.25, 0.9), 1 - 0.35 * random.random() ** 2
     chance = np.array([0, at_comma, (at_comma + 2 * at_stop) / 3, at_stop, at_stop])[marks]
@@ -78,7 +78,7 @@ def simulate_cues(text: Text, span: slice, random: np.random.Generator) -> np.nd
     turn_ends = text.turn_ends[span] & (random.random(len(marks)) < random.choice([0, 0.7, 0.95]))
     cues = pause_cues(pauses, turn_ends | (random.random(len(marks)) < 0.001))
     # Timings slip, so that a pause or a change of speaker is heard a word early or late.
-    slips = (cues > Cue.NO_PAUSE) & (random.random(len(cues)) < random.choice([0, 0.01, 0.04, 0.12]))
+    slips = (cues > PauseCue.NO_PAUSE) & (random.random(len(cues)) < random.choice([0, 0.01, 0.04, 0.12]))
     for word in np.flatnonzero(slips[1:-1]) + 1:
         other = word + random.choice([-1, 1], p=[0.6, 0.4])
         cues[[word, other]] = cues[[other, word]]
@@ -96,7 +96,7 @@ def as_recognised(text: Text, span: slice, random: np.random.Generator) -> list[
         if heard and (error < 0.15 or (drops_fillers and word.lower() in _FILLERS)):
             heard[-1] = (heard[-1][0], max(heard[-1][1], mark), max(heard[-1][2], cue))
             continue
-        inner_cue = min(cue, Cue.NO_PAUSE)
+        inner_cue = min(cue, PauseCue.NO_PAUSE)
         if error < 0.25:
             heard.append((text.words[random.integers(len(text.words))], Mark.NONE, inner_cue))
         elif error < 0.65 and len(word) > 3:

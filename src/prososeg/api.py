@@ -111,7 +111,7 @@ def features(
     from prososeg.outputs.table import feature_frame
 
     speech = load_speech(audio, words, pitch_range=PitchRange(pitch_floor, pitch_ceiling), **reading)
-    table = feature_frame(speech, FeatureSettings(break_at_words), None)
+    table = feature_frame(speech, FeatureSettings(break_at_words))
     if reference is None:
         return table
 

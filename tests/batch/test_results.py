@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from prososeg.batch.results import JOURNAL, ResultFolder, Source, fingerprint
+from prososeg.batch.results import JOURNAL, Origin, ResultFolder, fingerprint
 from prososeg.errors import ProsoSegWarning
 
 
@@ -13,7 +13,7 @@ def reopen(tmp_path):
 
 @pytest.fixture
 def source(tmp_path):
-    return lambda name, version=1: Source((tmp_path / name,), f"{name} {version}")
+    return lambda name, version=1: Origin((tmp_path / name,), f"{name} {version}")
 
 
 def test_only_namesakes_get_longer_names(reopen, source):
@@ -100,8 +100,8 @@ def test_edits_stay_where_a_stale_result_comes_out_as_before(reopen, source):
 def test_a_result_beside_its_recording_stays_current_when_their_folder_is_renamed(reopen, tmp_path):
     (tmp_path / "out/a").mkdir(parents=True)
     (tmp_path / "out/a/talk.wav").write_text("sound")
-    reopen().write("a/talk.txt", Source((tmp_path / "out/a/talk.wav",), "same"), "first")
+    reopen().write("a/talk.txt", Origin((tmp_path / "out/a/talk.wav",), "same"), "first")
     (tmp_path / "out/a").rename(tmp_path / "out/b")
-    moved = Source((tmp_path / "out/b/talk.wav",), "same")
+    moved = Origin((tmp_path / "out/b/talk.wav",), "same")
     assert reopen().names([moved], in_place=True) == ["b/talk.txt"]
     assert reopen().is_current("b/talk.txt", moved)

@@ -7,10 +7,10 @@ from scripted import EXAMPLE
 
 from prososeg.audio import PitchRange
 from prososeg.errors import ProsoSegError
-from prososeg.extraction import FeatureSettings, PhoneStatistics, load_speech
+from prososeg.extraction import FeatureSettings, PhoneStatistics, Recipe, load_speech
 from prososeg.models import load_model, save_model
 from prososeg.models.ensemble import Classifier, Stump
-from prososeg.models.stumps import Recipe, StumpModel
+from prososeg.models.stumps import StumpModel
 
 
 @pytest.fixture(scope="module")

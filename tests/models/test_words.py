@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prososeg.models import load_model
-from prososeg.models.marks import Cue, end_odds
+from prososeg.models.marks import PauseCue, end_odds
 from prososeg.models.reader import WINDOW, token_stream
 from prososeg.models.vocabulary import PAUSE, UNKNOWN, Vocabulary, pieces
 
@@ -14,7 +14,7 @@ ENGLISH, GERMAN = ENGLISH_TEXT.split(), GERMAN_TEXT.split()
 
 
 def marks_of(words, fresh=None):
-    return load_model().words.marks(words, np.full(len(words), Cue.UNKNOWN), fresh)
+    return load_model().words.marks(words, np.full(len(words), PauseCue.UNKNOWN), fresh)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,8 @@ def marks_of(words, fresh=None):
 def test_spellings_of_the_same_speech_read_alike(first, second):
     model = load_model().words
     marks = [
-        model.marks(text.split(), np.full(len(text.split()), Cue.INSIDE_WORD))[-1] for text in (first, second)
+        model.marks(text.split(), np.full(len(text.split()), PauseCue.INSIDE_WORD))[-1]
+        for text in (first, second)
     ]
     np.testing.assert_array_equal(*marks)
 
@@ -41,7 +42,7 @@ def test_the_windows_leave_no_word_out(count):
 
 def test_a_pause_is_read_as_a_token_that_answers_for_its_word():
     vocabulary = Vocabulary([("", 0.0)] * 3 + [("▁go", -1.0), ("ing", -1.0)], {})
-    cues = np.array([Cue.NO_PAUSE, Cue.NO_PAUSE + 1, Cue.UNKNOWN, Cue.TURN_CHANGE])
+    cues = np.array([PauseCue.NO_PAUSE, PauseCue.NO_PAUSE + 1, PauseCue.UNKNOWN, PauseCue.TURN_CHANGE])
     tokens, token_cues, last_tokens = token_stream(vocabulary, ["go", "going", "zzz", "go"], cues)
     assert tokens.tolist() == [3, 3, 4, PAUSE, UNKNOWN, 3, PAUSE]
     assert last_tokens.tolist() == [0, 3, 4, 6]

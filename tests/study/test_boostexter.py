@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from prososeg.errors import InputError
-from prososeg.models.stumps import Recipe
+from prososeg.extraction import Recipe
 from prososeg.study.tables import read_table, write_table
 
 NAMES = "| a comment\n\nyes, no.\nsize: continuous.\ncolour: red, blue.\nword: text.\nid: ignore.\n"

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from prososeg.audio import PitchRange
 from prososeg.errors import InputError, ProsoSegWarning
-from prososeg.extraction import FeatureSettings, PhoneStatistics
+from prososeg.extraction import FeatureSettings, PhoneStatistics, Recipe
 from prososeg.inputs import read_words
-from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import guard_formulas, unguard_formulas
 from prososeg.study.tables import is_table, read_table, write_table
 

@@ -17,7 +17,7 @@ from prososeg.files import StrPath, keep_as_old, remove_leftovers, write_text
 JOURNAL = ".prososeg-journal"
 
 
-class Source(NamedTuple):
+class Origin(NamedTuple):
     """What a result comes from: its files, the first of which names it, and their `fingerprint`."""
 
     files: tuple[Path, ...]
@@ -63,7 +63,7 @@ class ResultFolder:
     def path(self, name: str) -> Path:
         return self._folder / name
 
-    def names(self, sources: Sequence[Source], in_place: bool = False) -> list[str]:
+    def names(self, sources: Sequence[Origin], in_place: bool = False) -> list[str]:
         """A name for each source: the one that it had in an earlier run, or else a free one.
 
         `in_place`, a source in a subfolder gets its result beside it.
@@ -88,14 +88,14 @@ class ResultFolder:
             names.append(name)
         return names
 
-    def is_current(self, name: str, source: Source) -> bool:
+    def is_current(self, name: str, source: Origin) -> bool:
         """Whether the result is there and was made from these very inputs. It may have been edited since."""
         entry, path = self._entries.get(name.casefold()), self.path(name)
         return bool(
             entry and entry.fingerprint == source.fingerprint and path.is_file() and path.stat().st_size
         )
 
-    def write(self, name: str, source: Source, text: str) -> None:
+    def write(self, name: str, source: Origin, text: str) -> None:
         digest, path, entry = _digest(text.encode()), self.path(name), self._entries.get(name.casefold())
         ours = (digest, entry and entry.digest, _digest(b""))
         origin, traits = self._origin(source), _traits(source)
@@ -120,13 +120,13 @@ class ResultFolder:
         with self._journal.open("ab") as journal:
             journal.write(b"\n" + msgspec.json.encode(entry))
 
-    def _is_free(self, name: str, source: Source) -> bool:
+    def _is_free(self, name: str, source: Origin) -> bool:
         entry = self._entries.get(name.casefold())
         if not entry or not self.path(name).exists():
             return True
         return entry.fingerprint == source.fingerprint or entry.recording == _traits(source) != ""
 
-    def _origin(self, source: Source) -> str:
+    def _origin(self, source: Origin) -> str:
         """Relative where it can be, so that inputs and results can be moved together."""
         paths = [file.parent.resolve() / file.name for file in source.files]
         with suppress(ValueError):  # on another drive
@@ -134,7 +134,7 @@ class ResultFolder:
         return ascii([path.as_posix() for path in paths])
 
 
-def _traits(source: Source) -> str:
+def _traits(source: Origin) -> str:
     """What a move within one drive keeps of a source's files; "" if one is gone."""
     try:
         states = [(state.st_ino, state.st_size, state.st_mtime_ns) for state in map(Path.stat, source.files)]

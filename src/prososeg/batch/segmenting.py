@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from prososeg.batch.results import ResultFolder, Source, fingerprint
+from prososeg.batch.results import Origin, ResultFolder, fingerprint
 from prososeg.batch.sources import files_beside, find_recordings, not_named_in
 from prososeg.errors import InputError, ProsoSegError, failure_of
 from prososeg.files import StrPath
@@ -161,7 +161,7 @@ def _names_file(argument: str, value: object) -> bool:
     return isinstance(value, Path) or (is_name and not is_json(str(value)))
 
 
-def _sources(tasks: Sequence[tuple[Recording, list[Path]]], job: SegmentJob) -> list[Source]:
+def _sources(tasks: Sequence[tuple[Recording, list[Path]]], job: SegmentJob) -> list[Origin]:
     import importlib.metadata
 
     common = [value for value in (job.model, *job.reading.values()) if isinstance(value, Path)]
@@ -173,5 +173,5 @@ def _sources(tasks: Sequence[tuple[Recording, list[Path]]], job: SegmentJob) -> 
         files = tuple(path for path in (recording.audio, recording.words) if path)
         read = [*files, *filter(None, [recording.speakers]), *beside]
         identity = files[:1] if listings[recording.audio] == 1 else files  # other words replace the result
-        sources.append(Source(identity, fingerprint((settings, recording.language), read)))
+        sources.append(Origin(identity, fingerprint((settings, recording.language), read)))
     return sources

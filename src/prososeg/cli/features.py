@@ -50,9 +50,8 @@ def features(
     Of several recordings, --language keeps those in that language.
     """
     from prososeg.batch.sources import find_corpus, is_corpus_list, names_many
-    from prososeg.extraction import FeatureSettings, load_speech
+    from prososeg.extraction import FeatureSettings, Recipe, load_speech
     from prososeg.files import refuse_overwrite, refuse_same
-    from prososeg.models.stumps import Recipe
     from prososeg.outputs.table import contour_frame, feature_frame, write_frame
     from prososeg.study import tables
     from prososeg.study.measuring import corpus_table, with_labels

@@ -11,6 +11,7 @@ from prososeg.extraction.catalogue import (
 )
 from prososeg.extraction.durations import PhoneStatistics
 from prososeg.extraction.loading import load_speech
+from prososeg.extraction.recipe import Recipe
 from prososeg.extraction.speech import Speech, prepare_speech
 from prososeg.extraction.tracks import FeatureSettings, prosody
 
@@ -23,6 +24,7 @@ __all__ = [
     "Feature",
     "FeatureSettings",
     "PhoneStatistics",
+    "Recipe",
     "Speech",
     "extract",
     "load_speech",

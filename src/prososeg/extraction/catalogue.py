@@ -1,4 +1,4 @@
-"""The paper's 84 prosodic and 5 lexical features: the one list that everything else is driven by.
+"""The paper's 84 prosodic and 5 lexical features: one list drives their extraction, tallies and manual.
 
 In formulas `w` is this word, `n` the next, `we` the 200 ms before `w` ends and `nb` the 200 ms after `n`
 starts. The speaker's mode is `M`, baseline `B`, range `G` and deviation of slopes `D`.

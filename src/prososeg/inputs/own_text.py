@@ -68,7 +68,7 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
 
 
 def _with_line_ends(words: Sequence[Word], text: str) -> tuple[Word, ...]:
-    """Give an even chance to each word that ends a line without a mark, as a heading's last does."""
+    """Leave it open whether a sentence ends where a line does without a mark, as a heading does."""
     tokens, line_ends = flatten(text.splitlines())
     own_tokens, ends = flatten([word.text for word in words])
     breaks = set(line_ends) if tokens == own_tokens else set()

@@ -55,12 +55,12 @@ def estimate(blocks: Blocks, measure: Measure = "nist_error") -> Estimate:
     return _summarise(getattr(sum(blocks, Counts()), measure), _resample(blocks, measure), len(blocks))
 
 
-def paired_difference(first: Blocks, second: Blocks, measure: Measure = "nist_error") -> Estimate:
-    """The first system's measure minus the second's, on the same stretches."""
+def paired_difference(first: Blocks, second: Blocks) -> Estimate:
+    """The first system's NIST error minus the second's, on the same stretches."""
     if len(first) != len(second):
         raise ValueError(f"cannot pair {len(first)} stretches with {len(second)}")
-    value = getattr(sum(first, Counts()), measure) - getattr(sum(second, Counts()), measure)
-    return _summarise(value, _resample(first, measure) - _resample(second, measure), len(first))
+    value = sum(first, Counts()).nist_error - sum(second, Counts()).nist_error
+    return _summarise(value, _resample(first, "nist_error") - _resample(second, "nist_error"), len(first))
 
 
 def _resample(blocks: Blocks, measure: Measure) -> NDArray[np.float64]:

@@ -20,7 +20,7 @@ class Mark(IntEnum):
 PAUSE_STEPS = (0.07, 0.16, 0.3, 0.5, 0.8, 1.3)
 
 
-class Cue(IntEnum):
+class PauseCue(IntEnum):
     """What is heard after a token. The values between the last two are the steps of pause length."""
 
     INSIDE_WORD = 0
@@ -31,8 +31,10 @@ class Cue(IntEnum):
 
 def pause_cues(pauses: NDArray[np.floating], turn_ends: NDArray[np.bool_]) -> NDArray[np.int64]:
     """Return the cue after each word, from its pause in seconds (NaN where unknown)."""
-    cues = np.where(np.isnan(pauses), Cue.UNKNOWN, Cue.NO_PAUSE + np.searchsorted(PAUSE_STEPS, pauses))
-    return np.where(turn_ends, Cue.TURN_CHANGE, cues)
+    cues = np.where(
+        np.isnan(pauses), PauseCue.UNKNOWN, PauseCue.NO_PAUSE + np.searchsorted(PAUSE_STEPS, pauses)
+    )
+    return np.where(turn_ends, PauseCue.TURN_CHANGE, cues)
 
 
 def end_odds(marks: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from prososeg.cores import map_on_cores
-from prososeg.models.marks import Cue, Mark
+from prososeg.models.marks import Mark, PauseCue
 from prososeg.models.vocabulary import PAUSE, Vocabulary
 
 WINDOW = 128
@@ -28,11 +28,11 @@ def token_stream(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     """Return the tokens, the cue after each, and the place of each word's last token."""
     encoded = vocabulary.encode(words)
-    for word in np.flatnonzero(cues > Cue.NO_PAUSE):
+    for word in np.flatnonzero(cues > PauseCue.NO_PAUSE):
         encoded[word] = [*encoded[word], PAUSE]
     tokens = np.fromiter(itertools.chain.from_iterable(encoded), np.int64)
     last_tokens = np.cumsum([len(word) for word in encoded]) - 1
-    token_cues = np.full(len(tokens), Cue.INSIDE_WORD.value, np.int64)
+    token_cues = np.full(len(tokens), PauseCue.INSIDE_WORD.value, np.int64)
     token_cues[last_tokens] = cues
     return tokens, token_cues, last_tokens
 

@@ -9,22 +9,12 @@ import numpy as np
 
 from prososeg.audio import PitchRange
 from prososeg.errors import ProsoSegError
-from prososeg.extraction import CATALOGUE, CUES, FeatureSettings, PhoneStatistics, Speech, extract
+from prososeg.extraction import CATALOGUE, CUES, Recipe, Speech, extract
 from prososeg.models.ensemble import Classifier, Columns, Stump
 from prososeg.models.store import Explanation, Prediction
 
 _FEATURES = {feature.name: feature for feature in CATALOGUE}
 _TESTS = {name: "at_least" if f.kind == "continuous" else "equals" for name, f in _FEATURES.items()}
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How features were computed. It travels from a table to a model, and on to new recordings."""
-
-    settings: FeatureSettings = field(default_factory=FeatureSettings)
-    pitch_range: PitchRange = field(default_factory=PitchRange)
-    phones: PhoneStatistics | None = None
-    """None measures each recording's durations against its own phones."""
 
 
 class _Stored(msgspec.Struct):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from prososeg.cores import map_on_cores
 from prososeg.extraction.evidence.context import local_sum
 from prososeg.extraction.spans import Values
-from prososeg.models.marks import Cue, Mark, end_odds, pause_cues
+from prososeg.models.marks import Mark, PauseCue, end_odds, pause_cues
 from prososeg.models.reader import Reader
 from prososeg.models.vocabulary import pieces
 
@@ -93,7 +93,7 @@ class WordModel:
 
     def deaf_marks(self, words: Sequence[str]) -> NDArray[np.float32]:
         """The marks from the words alone, with no pauses or turns."""
-        return self.marks(words, np.full(len(words), Cue.UNKNOWN))
+        return self.marks(words, np.full(len(words), PauseCue.UNKNOWN))
 
     def familiarity(self, words: Sequence[str]) -> NDArray[np.float64]:
         """As `Reader.familiarity`, for each word's own reader."""

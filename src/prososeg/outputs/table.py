@@ -7,17 +7,15 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from prososeg.extraction import FeatureSettings, PhoneStatistics, Speech, extract, prosody
+from prososeg.extraction import FeatureSettings, Speech, extract, prosody
 from prososeg.files import StrPath, replacing
 from prososeg.inputs.delimited import FORMULA, GUARDED
 from prososeg.models.ensemble import Column
 
 
-def feature_frame(
-    speech: Speech, settings: FeatureSettings | None = None, phones: PhoneStatistics | None = None
-) -> pl.DataFrame:
+def feature_frame(speech: Speech, settings: FeatureSettings) -> pl.DataFrame:
     """The words, their times and speakers, and every feature of the catalogue. Missing values are null."""
-    return frame_of(word_columns(speech) | extract(speech, settings or FeatureSettings(), phones))
+    return frame_of(word_columns(speech) | extract(speech, settings))
 
 
 def word_columns(speech: Speech) -> dict[str, Column]:

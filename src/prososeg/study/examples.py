@@ -12,12 +12,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from prososeg.errors import InputError, warn_about
-from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC
+from prososeg.extraction import CATALOGUE, LEXICAL, PROSODIC, Recipe
 from prososeg.inputs.reading import read_text
 from prososeg.inputs.split_names import SPLITS, split_name
 from prososeg.metrics import Counts, count_blocks
 from prososeg.models.ensemble import Column
-from prososeg.models.stumps import Recipe
 
 LABEL = "boundary"
 ORIGIN = ("recording", "language", "genre", "split", "recording_speaker")

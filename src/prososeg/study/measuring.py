@@ -12,10 +12,9 @@ import numpy as np
 import polars as pl
 
 from prososeg.errors import ProsoSegError, failure_of
-from prososeg.extraction import FeatureSettings, PhoneStatistics, extract
+from prososeg.extraction import FeatureSettings, PhoneStatistics, Recipe, extract
 from prososeg.inputs import OnFailure, Recording
 from prososeg.models.ensemble import Column
-from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import frame_of, word_columns
 from prososeg.progress import track
 from prososeg.study import corpus

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from prososeg.audio import PitchRange
 from prososeg.errors import InputError, warn_about
-from prososeg.extraction import FeatureSettings
+from prososeg.extraction import FeatureSettings, Recipe
 from prososeg.files import refuse_overwrite
 from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code, read_manifest
 from prososeg.inputs.manifest import manifest_of
-from prososeg.models.stumps import Recipe
 from prososeg.study import tables
 from prososeg.study.corpus import CorpusReading, choose_recordings, require_references, words_file
 from prososeg.study.examples import Examples, warn_of_other_splits

@@ -11,11 +11,10 @@ import polars as pl
 import polars.selectors as cs
 
 from prososeg.errors import InputError, warn_about
-from prososeg.extraction import CATALOGUE, DEFINITIONS_VERSION, LEXICAL, PROSODIC
+from prososeg.extraction import CATALOGUE, DEFINITIONS_VERSION, LEXICAL, PROSODIC, Recipe
 from prososeg.inputs.delimited import filled, has_row_names
 from prososeg.inputs.reading import read_text
 from prososeg.inputs.split_names import holds_splits, split_name
-from prososeg.models.stumps import Recipe
 from prososeg.outputs.table import guard_formulas, unguard_formulas, write_frame
 from prososeg.study import boostexter
 from prososeg.study.arff import write_arff

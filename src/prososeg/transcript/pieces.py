@@ -106,51 +106,54 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
     words: list[RawWord] = []
     opening = ""  # marks that wait for the next word
     last_item, first_items = "", [item.text for item in items[:_LONGEST_SPELLED]]
-    spaced = quoted = False
+    starts_word = quoted = False
     is_low_quoted = False  # German closes „ with the mark that opens in English
-    has_space = False  # written before the next word, or before its opening marks
+    is_after_space = False  # written before the next word, or before its opening marks
     for item in items:
         written = _SPECIAL_TOKEN.sub("", item.text) if "<" in item.text or "_" in item.text else item.text
         text = written.strip(_BLANK)
-        has_space = has_space or (not opening and " " in written.partition(text or "\0")[0])
+        is_after_space = is_after_space or (not opening and " " in written.partition(text or "\0")[0])
         if not text:
-            spaced = spaced or bool(written)
+            starts_word = starts_word or bool(written)
             continue
-        spaced = spaced or written[0] in _BLANK
+        starts_word = starts_word or written[0] in _BLANK
         if text.strip(_MARKS):
-            is_piece = not spaced and (pieces or _is_spelled_on(words, last_item, item, first_items))
+            is_piece = not starts_word and (pieces or _is_spelled_on(words, last_item, item, first_items))
             if words and not opening and _continues(words[-1], item, text, is_piece):
                 words[-1] = _extended(words[-1], item, text)
             else:
-                if words and not spaced and not opening and text[0] in TRAILING_MARKS and has_unspaced(text):
+                is_glued = words and not starts_word and not opening
+                if is_glued and text[0] in TRAILING_MARKS and has_unspaced(text):
                     rest = text.lstrip(TRAILING_MARKS)
                     words[-1] = words[-1]._replace(text=words[-1].text + text.removesuffix(rest))
                     text = rest
                 is_apart = (
-                    opening and (spaced if pieces else opening[-1] in DASHES) and not has_unspaced(text)
+                    opening and (starts_word if pieces else opening[-1] in DASHES) and not has_unspaced(text)
                 )
                 text = f"{opening} {text}" if is_apart else opening + text
-                is_kept = item.spaced or (has_space and bool(words) and _is_optional(words[-1].text, text))
+                is_kept = item.spaced or (
+                    is_after_space and bool(words) and _is_optional(words[-1].text, text)
+                )
                 words.append(RawWord(text, *item[1:5], spaced=is_kept))
                 opening = ""
         elif (
             not words
             or opening
-            or _opens(text, words[-1].text, spaced if pieces else None, quoted, is_low_quoted)
+            or _opens(text, words[-1].text, starts_word if pieces else None, quoted, is_low_quoted)
         ):
             opening += text
         else:
             opening = text.removeprefix(closing := text.rstrip(_WIDE_OPENERS))  # as in Whisper's token "、「"
             gap = (
                 " "
-                if (spaced if pieces else text[0] in DASHES) and space_between(words[-1].text, text)
+                if (starts_word if pieces else text[0] in DASHES) and space_between(words[-1].text, text)
                 else ""
             )
             words[-1] = words[-1]._replace(text=words[-1].text + gap + closing)
         quoted ^= written.count('"') % 2 == 1
         is_low_quoted = (is_low_quoted or "„" in text) and "“" not in text and "”" not in text
-        spaced, last_item = written[-1] in _BLANK, written
-        has_space = has_space if opening else written[-1] == " "
+        starts_word, last_item = written[-1] in _BLANK, written
+        is_after_space = is_after_space if opening else written[-1] == " "
     if opening and words:
         words[-1] = words[-1]._replace(text=words[-1].text + opening)
     return [word for word in words if not _NON_SPEECH.fullmatch(word.text)]

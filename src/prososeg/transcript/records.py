@@ -22,7 +22,7 @@ class Word(NamedTuple):
     confidence: float | None = None
     """The recogniser's confidence in the word, from 0 to 1."""
     boundary_probability: float | None = None
-    """The probability that a sentence ends after the word; set by segmentation."""
+    """The probability that a sentence ends after the word. Segmentation sets it, or a text's layout."""
     spaced: bool = False
     """Whether the source has a space before the word where the script needs none, as between Thai phrases."""
 
