@@ -28,3 +28,12 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the corpus in ../shared")
     return SHARED
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="talk", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save

@@ -67,3 +67,11 @@ def tool(name):
 def run_prososeg(*arguments, cwd=None):
     command = [sys.executable, "-m", "prososeg", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=300)
+
+
+def grid(**tiers):
+    lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "0 9 <exists>", str(len(tiers))]
+    for name, entries in tiers.items():
+        lines.append(f'"IntervalTier" "{name}" 0 9 {len(entries)} ! a comment with 1 number')
+        lines += [f'{start} {end} "{label}"' for label, start, end in entries]
+    return "\n".join(lines)

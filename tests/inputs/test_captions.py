@@ -1,8 +1,10 @@
+import json
 import re
 
 import pytest
 
 import prososeg
+from prososeg.errors import InputError
 from prososeg.inputs import read_words
 from prososeg.inputs.captions import running_text
 from prososeg.transcript.labels import passages_of
@@ -224,3 +226,95 @@ def test_growing_text_may_add_several_characters_or_a_late_mark_or_nothing(cues,
 
 def test_a_cue_that_is_listed_twice_counts_once():
     assert running_text(2 * subtitles("We went on.", "So did he.")) == "We went on. So did he."
+
+
+def test_youtube_rolling_captions(saved):
+    text = (
+        "WEBVTT\nLanguage: en\n\n"
+        "00:00:00.000 --> 00:00:02.000 align:start\n \nQ&amp;A<00:00:00.500><c> now</c>\n\n"
+        "00:00:02.000 --> 00:00:02.010\nQ&amp;A now\n \n\n"
+        "00:00:02.010 --> 00:00:03.000\nQ&amp;A now\n&gt;&gt; No.\n\n"
+        "00:00:03.000 --> 00:00:03.010\n&gt;&gt; No.\n \n\n"
+        "00:00:03.010 --> 00:00:05.000\n&gt;&gt; No.\n[Musique]\n"
+    )
+    transcript = read_words(saved(text), warn=False)
+    assert [(w.text, w.start, w.speaker) for w in transcript.words] == [
+        ("Q&A", 0, "1"),
+        ("now", 0.5, "1"),
+        ("No.", 2.01, "2"),
+    ]
+    assert transcript.language == "en"
+
+
+def test_youtube_json3(saved):
+    parts = [{"utf8": "Hi"}, {"utf8": " there", "tOffsetMs": 300}]
+    text = json.dumps({"events": [{"tStartMs": 500, "segs": parts}, {"segs": [{"utf8": "\n"}]}]})
+    assert [word[:2] for word in read_words(saved(text), warn=False).words] == [("Hi", 0.5), ("there", 0.8)]
+
+
+@pytest.mark.parametrize(
+    ("bodies", "texts"),
+    [
+        (["<u>A</u> well-known", "A <u>well</u>-known", "A well<u>-known</u>"], ["A", "well-known"]),
+        (["<u>A</u> b", "A <u>b</u>", "<v Ann><u>c</u>"], ["A", "b", "c"]),
+        (['<font color="#0f0">A</font> b', 'A <font color="#0f0">b</font>'], ["A", "b"]),
+        (["<b>Ann:</b> <u>A</u>", "<b>Ann:</b> A <u>b</u>"], ["A", "b"]),
+        (["<b>A</b>", "b", "<b>c</b>"], ["A", "b", "c"]),
+        (["[SPEAKER_00]: A", "[SPEAKER_00]: b"], ["A", "b"]),
+        ([" Hel", "lo", " you"], ["Hello", "you"]),
+        (["Oh<00:00:00.500> no.", "Yes.", "Yes."], ["Oh", "no.", "Yes.", "Yes."]),
+    ],
+)
+def test_cues_split_no_word_and_lose_none(saved, bodies, texts):
+    cues = "".join(f"\n00:0{n}.000 --> 00:0{n}.900\n{body}\n" for n, body in enumerate(bodies))
+    assert read_words(saved(f"WEBVTT\n{cues}", "a.vtt"), warn=False).texts == texts
+
+
+def test_an_underlined_word_in_a_phrase_is_only_emphasis(saved):
+    bodies = ["I <u>really</u> liked that book.", "Did you read it too?", "We could swap them."]
+    cues = "".join(f"\n00:0{n}.000 --> 00:0{n}.900\n{body}\n" for n, body in enumerate(bodies))
+    with pytest.raises(InputError, match="timed by phrase"):
+        read_words(saved(f"WEBVTT\n{cues}", "a.vtt"))
+
+
+def test_whisperx_names_speakers_and_stable_ts_times_gaps(saved):
+    cues = "00:00.500 --> 00:01.400\n[SPEAKER_01]: Hi<00:00:00.900> <00:00:01.000>there.\n"
+    words = read_words(saved(f"WEBVTT\n\n{cues}", "a.vtt")).words
+    assert [word[:4] for word in words] == [("Hi", 0.5, 0.9, "SPEAKER_01"), ("there.", 1, 1.4, "SPEAKER_01")]
+
+
+@pytest.mark.parametrize(
+    ("between", "line_end", "code"),
+    [("\n \n", "\n", ""), ("\n", "\n", ""), ("\n\n", "\r\r\n", ""), ("\n\n", "\r\n", "{\\an8}")],
+)
+def test_subrip_numbers_and_codes_are_no_words(tmp_path, between, line_end, code):
+    texts = ["Take", "5", "now"]
+    cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},500\n{code}{text}" for n, text in enumerate(texts, 1))
+    (tmp_path / "a.srt").write_bytes(between.join(cues).replace("\n", line_end).encode())
+    assert read_words(tmp_path / "a.srt").texts == texts
+
+
+def test_a_number_that_is_all_of_a_cue_is_a_word(saved):
+    cues = (f"00:0{n}.000 --> 00:0{n}.500\n{text}\n" for n, text in enumerate(["in", "1984", "too"]))
+    assert read_words(saved("WEBVTT\n\n" + "".join(cues))).texts == ["in", "1984", "too"]
+
+
+@pytest.mark.parametrize(
+    ("bodies", "text"),
+    [
+        (
+            [" A <b>cell</b> is", "small, a <b>cell</b>", "[Music]", "divides."],
+            "A cell is small, a cell divides.",
+        ),
+        (["we went", "we went\nto the", "to the\nshop"], "we went to the shop"),
+        (["<u>we</u> all go", "we <u>all</u> go", "we all <u>go</u>"], "we all go"),
+        (["<u>No</u> way.", "No <u>way.</u>"] * 2, "No way. No way."),
+        ([" It", "'s", " Americ", "an", "."], "It's American."),
+        (["[door slams and\nsteps fade]", "Hi.", "ANN:\nYes."], "Hi.\nANN: Yes."),
+        (["No.", "No.", "Never."], "No. No. Never."),
+        (["Hi.\nANN: Go", "on.", "BOB: No."], "Hi.\nANN: Go on.\nBOB: No."),
+    ],
+)
+def test_subtitles_as_running_text(bodies, text):
+    cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},500\n{body}\n\n" for n, body in enumerate(bodies))
+    assert running_text("".join(cues)) == text
