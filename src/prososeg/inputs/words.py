@@ -2,16 +2,13 @@
 
 import os
 import re
-import statistics
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 
 from prososeg.errors import InputError, warn_about
 from prososeg.files import StrPath
 from prososeg.inputs import captions, nist, textgrid
 from prososeg.inputs.documents import is_json, parse_json
-from prososeg.inputs.fields import seconds
 from prososeg.inputs.languages import language_code
 from prososeg.inputs.markup import is_captions
 from prososeg.inputs.names import of_channel
@@ -26,6 +23,7 @@ from prososeg.inputs.reading import (
 )
 from prososeg.inputs.results import read_result
 from prososeg.inputs.tables import read_table
+from prososeg.inputs.units import in_seconds
 from prososeg.transcript import Interval, Transcript
 from prososeg.transcript.labels import passages_of
 from prososeg.transcript.pieces import RawWord
@@ -84,7 +82,7 @@ def read_words(
         within_limit(raw)
         refuse_undecoded(raw)
         refuse_phrases(raw)
-        words = repair(raw if reading.tiers else _in_seconds(raw), name, pieces=reading.pieces, warn=warn)
+        words = repair(raw if reading.tiers else in_seconds(raw), name, pieces=reading.pieces, warn=warn)
     is_unchosen = channel and not any(word.channel for word in raw)
     if warn and is_unchosen and len({word.speaker for word in raw} - {None}) > 1:
         warn_about(name, "has several speakers but no channels, so all its words are kept")
@@ -171,21 +169,3 @@ def refuse_phrases(items: Sequence[RawWord]) -> None:
     phrases = [size for size in sizes if size >= 3]
     if sum(phrases) > sum(sizes) / 2 and len(phrases) > len(sizes) / 5:
         raise no_word_times(_ADVICE)
-
-
-def _in_seconds(words: Sequence[RawWord]) -> Sequence[RawWord]:
-    """Convert times whose unit was not stated, where the words' lengths show them to be milliseconds."""
-    lengths = [
-        w.end - w.start for w in words if w.start is not None and w.end is not None and w.end > w.start
-    ]
-    typical = statistics.median(lengths) if lengths else 0
-    if not lengths or 10 <= typical < 60:  # these may be a CTC model's spikes
-        steps = [b - a for a, b in pairwise(w.start for w in words if w.start is not None) if b > a]
-        if steps and statistics.median(steps) > 3 * typical:
-            lengths, typical = steps, statistics.median(steps)
-    if 60 <= typical <= 1500:
-        return [word._replace(start=seconds(word.start, 1000), end=seconds(word.end, 1000)) for word in words]
-    in_frames = typical >= 3 and all(length == round(length) for length in lengths)
-    if (typical >= 10 or in_frames) and len(lengths) > 2:
-        raise UnusableError(f"has words that last about {typical:g}; give times in seconds or milliseconds")
-    return words

@@ -1,26 +1,18 @@
 """Whole words from items that arrive a few at a time."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 from typing import Any
 
 from prososeg.inputs.messages import Messages
-from prososeg.inputs.reading import UnusableError, naming
+from prososeg.inputs.reading import naming
+from prososeg.inputs.units import refuse_milliseconds
 from prososeg.transcript import Seconds, Word
 from prososeg.transcript.pieces import RawWord, is_only_marks
 from prososeg.transcript.repair import JITTER, repair
 from prososeg.transcript.text import OPENERS
 
 SOURCE = "live words"
-_LONGEST_WORD: Seconds = 40.0
 _OTHERS_JITTER: Seconds = 0.3
-
-
-def _refuse_milliseconds(words: Sequence[RawWord]) -> None:
-    lengths = [word.end - word.start for word in words if word.start is not None and word.end is not None]
-    if lengths and (typical := median(lengths)) >= _LONGEST_WORD:
-        raise UnusableError(f"has words that last about {typical:g}; give a stream its times in seconds")
 
 
 @dataclass
@@ -47,7 +39,7 @@ class Arrivals:
         with naming(SOURCE):
             raw = self._messages.words(items)
             if self._last is None:
-                _refuse_milliseconds(raw)
+                refuse_milliseconds(raw)
         channels = self._channels | {item.channel for item in raw if item.channel}
         if len(channels) > 1:
             raw = [item._replace(speaker=item.speaker or item.channel) for item in raw]

@@ -1,0 +1,23 @@
+import pytest
+
+from prososeg import Stream
+from prososeg.inputs import read_words
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("<sil>", 0, 120), ("as", 120, 120.4)],
+        [("[Music]", 0, 30), ("[Music]", 30, 60), ("[Music]", 60, 90), ("hello", 91, 91.5)],
+        [("you", 0, 29.98), ("you", 30, 59.98), ("you", 60, 89.98)],
+        [("thanks", 10, 10), ("thanks", 100, 100)],
+    ],
+)
+def test_long_labels_and_stretched_words_stay_in_seconds(rows):
+    assert read_words(rows, warn=False).words[-1].start == rows[-1][1]
+
+
+def test_a_stream_may_open_with_long_music():
+    stream = Stream()
+    sentences = stream.push(words=("[Music]", 0, 120)) + stream.push(words=("hello", 121, 121.5))
+    assert [sentence.text for sentence in sentences + stream.flush()] == ["hello"]
