@@ -95,15 +95,6 @@ def test_sentences_are_found_where_only_some_stops_are_written(kept):
     assert lengths(prososeg.segment(AUDIO, words)) == LENGTHS
 
 
-def test_sentences_are_found_where_a_stretch_has_commas_for_its_stops():
-    spoken = read_words(WORDS).words
-    run_on = [line[0].lower() + line[1:-1] + "," for line in REFERENCE[:-1]] + REFERENCE[-1:]
-    written = " ".join([*REFERENCE * 2, *run_on, *REFERENCE]).split()
-    times = [(w.start + 30 * n, w.end + 30 * n) for n in range(4) for w in spoken]
-    words = [(text, *span) for text, span in zip(written, times, strict=True)]
-    assert lengths(prososeg.segment(words=words)) == LENGTHS * 4
-
-
 def test_a_run_of_sentences_without_marks_is_read_as_bare_words():
     bare, written = read_words(WORDS).words, " ".join(REFERENCE).split()
     lapse = range(sum(LENGTHS[:2]), sum(LENGTHS[:5]) - 1)

@@ -27,7 +27,7 @@ RECOGNISED_LEAD, WRITTEN_LEAD = 0.6, 12.0
 """Log-odds for a written end. Words with confidences are a recogniser's, whose marks are guesses."""
 _ELLIPSIS_LEAD = 1.0  # in a writer's text, where it may also mark a hesitation
 _LONE_LEAD = 2.0  # against inner ends before a text's only mark, which some tools put after anything
-_ENDS_OF_A_LAPSE, _ENDS_OF_A_RUN_ON = 1.0, 2.0
+_ENDS_OF_A_LAPSE = 1.0
 _LONGEST_WRITTEN_RUN = 30
 """Words that a writer may leave without a mark, however they are said, as in a title or a quoted sign."""
 
@@ -80,7 +80,7 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     yield "words_stops_heard", np.where(near_stops, usual(ending, stops, 0.7, 2), np.nan)
     deference = RECOGNISED_LEAD * sure if is_recognised else _deference(transcript, sure, marked, ending)
     deference[sure & ellipses] = 0 if is_recognised else _ELLIPSIS_LEAD
-    deference[(stops & ~sure) | lapsed | _run_on(unquoted, marked, stops, ending)] = 0
+    deference[(stops & ~sure) | lapsed] = 0
     yield (
         "rule_punctuation",
         np.where(np.array(list(map(is_title, texts))) & ~stops, -WRITTEN_LEAD, deference),
@@ -92,19 +92,6 @@ def _lapsed(marked: NDArray[np.bool_], ending: Values, longest_run: int) -> NDAr
     runs = np.cumsum(marked) - marked
     is_lapse = (np.bincount(runs, ending**2 * ~marked) > _ENDS_OF_A_LAPSE) & (np.bincount(runs) > longest_run)
     return ~marked & is_lapse[runs]
-
-
-def _run_on(
-    texts: list[str], marked: NDArray[np.bool_], stops: NDArray[np.bool_], ending: Values
-) -> NDArray[np.bool_]:
-    """The commas of each sentence that has no other mark, and several ends heard at them.
-
-    Whisper falls into that style for a stretch. A writer of long sentences uses semicolons too.
-    """
-    commas = np.array([text.endswith((",", "，", "،")) for text in texts], bool)
-    runs = np.cumsum(stops) - stops
-    is_plain = np.bincount(runs, marked & ~commas & ~stops) == 0
-    return commas & (is_plain & (np.bincount(runs, ending**2 * commas) > _ENDS_OF_A_RUN_ON))[runs]
 
 
 def _possible_stops(
