@@ -19,14 +19,13 @@ from prososeg.inputs.markup import (
 )
 from prososeg.inputs.reading import ToolWords
 from prososeg.transcript.pieces import WORD_START, RawWord, join_pieces, marks_word_starts
-from prososeg.transcript.text import join_words, split_words
+from prososeg.transcript.text import has_unspaced, join_words, split_words
 
 _WORD_TIME = re.compile(rf"<({TIME})>")
 _TIMED_GAP = re.compile(rf"<{TIME}> <{TIME}>")
 _LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
 _NEW_SPEAKER = ">>"
 _NAMED = re.compile(r"(?:- ?)?[^\W\da-z][^\s:：]*(?: [^\s:：]+){0,2}(?:: |:$|：)")  # "ANN: Hello"
-_LATE_MARK = re.compile(r"[-'’]\w+[^\w\s]*|[^\w\s]+(?:\d+[^\w\s]*)?")  # "well" becomes "well-known"
 _ROLLING = 0.05  # seconds; a cue this short only moves a line up
 
 
@@ -70,17 +69,18 @@ def _grows(bodies: list[str]) -> bool:
 
 
 def _additions(items: list[RawWord]) -> Iterator[RawWord]:
-    """What each cue adds to the one before. A mark may be added to a word that is already shown."""
+    """What each cue adds to the one before: words, or the rest of a word, as in "well" and "-known,"."""
     for last, item in pairwise([RawWord(""), *(item for item in items if item.text.strip())]):
-        before, words, rest = split_words(last.text), split_words(item.text), " " + item.text.strip()
-        shown = " " + last.text.strip()
-        if before and rest.startswith(shown) and (late := _LATE_MARK.match(rest, len(shown))):
-            yield last._replace(text=late[0])
-            rest = rest[late.end() :]
-        elif len(words) > 1:  # a full line may stay up, or roll above the next; a lone word is said again
-            for word in words[: _overlap(before, words)]:
+        shown, text = last.text.strip(), item.text.strip()
+        before, words, rest = split_words(shown), split_words(text), text.removeprefix(shown)
+        is_next_word = len(before) == 1 and (not rest or (rest[0].isalpha() and not has_unspaced(rest)))
+        if rest == text or is_next_word:  # a lone word may be said again, or start the next one
+            rest = " " + text
+            rolled = _overlap(before, words)  # a full line may roll above the next
+            for word in words[: rolled * (len(words) > 1 and rolled > 2 * has_unspaced(text))]:
                 rest = rest.partition(word)[2]
-        yield item._replace(text=rest)
+        ending, space, more = rest.partition(" ")
+        yield from (item._replace(text=part) for part in (ending, space + more) if part)
 
 
 def _overlap(before: list[str], after: list[str]) -> int:
