@@ -22,6 +22,7 @@ _INSIDE = re.compile(
     r"|\d\|(?:\d{3}\b|[%€$£₽])|[万萬億亿兆]\|\d"  # a number in groups, or its sign
 )
 _BOND = 8.0
+_UNHEARD = 0.3  # the probability of an end at a doubtful dot, under which it is taken for none
 
 
 def probabilities_of(words: Sequence[Word]) -> NDArray[np.float64]:
@@ -46,7 +47,9 @@ def bonds(words: Sequence[Word]) -> NDArray[np.float64]:
 
 def _leads_on(word: Word) -> bool:
     """Whether the word's dot only shortens it or makes it an ordinal."""
-    return is_title(word.text) or (has_doubtful_dot(word.text) and (word.boundary_probability or 0) < 0.5)
+    return is_title(word.text) or (
+        has_doubtful_dot(word.text) and (word.boundary_probability or 0) < _UNHEARD
+    )
 
 
 def times_of(words: Sequence[Word]) -> Extent:

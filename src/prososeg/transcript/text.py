@@ -39,6 +39,7 @@ _LETTER = re.compile(r"[^\W_]")
 _ALPHABETIC = re.compile(r"[^\W\d_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|(?:[ऀ-ॣ]{1,4}\.)+[ऀ-ॣ]{1,3}")
 _THAI_SHORTENED = re.compile(r"(?:^|[\d.])[ก-ฮเิี]{1,3}$")  # Thai has no full stop
+_THAI_INITIAL = re.compile(r"[ก-ฮ]\.(?:[ก-ไ]|(?<=\..\.) \S)")  # inside "ม.ค.", or at its end
 _GREEK_CAPITAL = re.compile(r"\W*[Ά-Ϋ](?![A-Za-z])")
 _AROUND_TITLE = re.compile(  # "him—Dr", "Mr./Mrs", and Arabic's vowel marks
     rf"^.*(?:[{DASHES}/…_*>»{HAN}]|\.\.)(?=[A-Z][a-z])|[\u064b-\u0652]"
@@ -144,7 +145,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
     initial = letter.group() if letter else ""
     if marked.endswith(ELLIPSES):
         return not initial.islower()
-    is_set_off = marked != text or (following or "").startswith(tuple(DASHES))
+    is_set_off = marked != text or (marked[-1] != "." and (following or "").startswith(tuple(DASHES)))
     if is_set_off and (initial.islower() or _QUOTING.match(following or "")):  # "Why?" he asked
         return False
     if marked[-1] != ".":
@@ -154,7 +155,7 @@ def ends_sentence(text: str, following: str | None = None) -> bool:
         return False
     if following is None:
         return True
-    if (len(stem) == 1 and stem.isupper() and stem != "I") or _THAI_SHORTENED.search(stem):  # an initial
+    if len(stem) == 1 and stem.isupper() and stem != "I":  # an initial
         return False
     if stem.lower() == "no":
         return not initial.isdigit()
@@ -243,6 +244,8 @@ def _split_at_marks(line: str, has_capitals: bool) -> list[str]:
     texts = [word.group() for word in words]
     for index, word in enumerate(words):
         ahead = texts[index + 1 : index + 3]
+        if _THAI_INITIAL.match(line, word.start()):
+            continue
         if not ahead or (_is_break(texts[index], ahead, has_capitals) and not is_reported(texts, index)):
             sentences.append(line[start : word.end()].strip())
             start = word.end()

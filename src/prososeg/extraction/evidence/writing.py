@@ -99,7 +99,8 @@ def _possible_stops(
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
-    stops |= ellipses & "".join(texts).islower()  # with no capitals at all, a small letter says nothing
+    if "".join(texts).islower():  # with no capitals at all, a small letter says nothing
+        stops |= ellipses | [text[-1] in "?!" for text in texts]
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
     initials = np.array([*texts[1:], ""], "U1")
     upper, lower = np.char.isupper(initials), np.char.islower(initials)
