@@ -130,6 +130,13 @@ def test_speakers_who_talk_at_once_keep_their_own_phones_and_leave_no_pause():
     assert table["pause_before"][2] == 0
 
 
+def test_a_word_that_was_given_to_another_speaker_keeps_its_phones():
+    words = [("oh", 0, 0.5, "Ann"), ("ah", 1, 1.2, "Ann"), ("oh", 2, 2.4, "Bo")]
+    phones = [("OW1", 0, 0.5, "Ann"), ("AA1", 1, 1.2, "Bo"), ("OW1", 2, 2.4, "Bo")]
+    table = extract(speech_of(words, phones=phones))
+    assert table["last_rhyme_phone_duration"] == pytest.approx([0.5, 0.2, 0.4])
+
+
 def test_words_far_past_the_audio_are_refused():
     with pytest.raises(InputError, match=r"go on to 31\.0 s but the audio ends at 2\.2 s"):
         prepare_speech(Transcript((Word("late", 30, 31),)), STEPS)

@@ -111,15 +111,19 @@ class Syllables:
 
 
 def _words_holding(transcript: Transcript, middles: Values) -> NDArray[np.int64]:
-    """For each phone, the word that holds its middle, or -1. If its speaker has words, it is one of those."""
+    """For each phone, the word that holds its middle, or -1: its speaker's, or else one without phones."""
     found = np.full(len(middles), -1)
-    for speaker in {phone.speaker for phone in transcript.phones}:
+
+    def place(phones: NDArray[np.bool_], words: NDArray[np.int64]) -> None:
+        if len(words):
+            places = np.searchsorted(transcript.starts[words], middles[phones], side="right") - 1
+            is_inside = (places >= 0) & (middles[phones] <= transcript.ends[words[places]])
+            found[phones] = np.where(is_inside, words[places], -1)
+
+    for speaker in {phone.speaker for phone in transcript.phones} - {None}:
         own = np.array([phone.speaker == speaker for phone in transcript.phones])
-        is_theirs = np.array([word.speaker == speaker for word in transcript.words])
-        words = np.flatnonzero(is_theirs | (not is_theirs.any()))
-        places = np.searchsorted(transcript.starts[words], middles[own], side="right") - 1
-        is_inside = (places >= 0) & (middles[own] <= transcript.ends[words[places]])
-        found[own] = np.where(is_inside, words[places], -1)
+        place(own, np.flatnonzero([word.speaker == speaker for word in transcript.words]))
+    place(found < 0, np.setdiff1d(np.arange(len(transcript.words)), found))
     return found
 
 
