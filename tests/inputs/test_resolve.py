@@ -133,6 +133,15 @@ def test_the_wrong_transcript_is_refused(text, cause, audio):
         resolve_words(audio, HEARD, transcript=beside(audio, "talk.txt", text))
 
 
+def test_a_stub_is_refused_and_an_excerpt_pointed_out(tmp_path):
+    (tmp_path / "stub.txt").write_text("Thank the chairman, a friend.")
+    (tmp_path / "part.txt").write_text("This voice was made by a computer.")
+    with pytest.raises(InputError, match="right text"):
+        resolve_words(None, EXAMPLE / "talk.json", transcript=tmp_path / "stub.txt")
+    with pytest.warns(ProsoSegWarning, match="only 7 words"):
+        assert len(resolve_words(None, EXAMPLE / "talk.json", transcript=tmp_path / "part.txt").words) == 7
+
+
 def test_saving_never_overwrites_an_input(audio):
     words = beside(audio, "mine.json")
     with pytest.raises(InputError, match="also an input"):

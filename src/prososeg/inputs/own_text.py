@@ -41,18 +41,24 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
     named = [(word, speaker) for speaker, part in passages for word in split_words(part)]
     texts = [word for word, _ in named]
     written, spoken = (len(flatten(side)[0]) for side in (texts, heard.texts))
-    if written > 1.5 * spoken + 20 or not spoken:
+    if not spoken:
+        raise InputError(heard.source, "holds no words with a letter or digit, by which to time the text")
+    if written > 1.5 * spoken + 20:
         cause = (
             f"has {written:,} words, but {heard.source} has {spoken:,}; give the text of this recording alone"
         )
         raise InputError(source, cause)
     share = shared_share(texts, heard.texts)
-    if share < _DOUBTFUL and share < shared_share(texts[::-1], heard.texts) + _ABOVE_CHANCE:
+    is_excerpt = spoken > 3 * written + 20
+    is_stub = is_excerpt and written < _PASSAGE and share < 1  # a few words match something by chance
+    if is_stub or (share < _DOUBTFUL and share < shared_share(texts[::-1], heard.texts) + _ABOVE_CHANCE):
         raise InputError(
             source, f"shares only {share:.0%} of its words with {heard.source}; is it the right text?"
         )
+    if is_excerpt:
+        warn_about(source, f"has only {written:,} words for the {spoken:,} of {heard.source}")
     timed = time_words(texts, heard.words)
-    if any(speaker for _, speaker in named):
+    if has_names := any(speaker for _, speaker in named):
         timed = [word._replace(speaker=speaker) for word, (_, speaker) in zip(timed, named, strict=True)]
     runs = (list(run) for is_unheard, run in groupby(timed, lambda word: word.start is None) if is_unheard)
     if share < _DOUBTFUL:
@@ -64,7 +70,8 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
     lines = "\n".join(part for _, part in passages)
     words = repair(spaced_as(lines, timed), source, pieces=True, warn=False)
     words = _with_line_ends(regrouped(words, heard.words), lines)
-    return replace(heard, words=words, tiers=(), source=source, has_sure_speakers=False)
+    is_sure = heard.has_sure_speakers and not has_names
+    return replace(heard, words=words, tiers=(), source=source, has_sure_speakers=is_sure)
 
 
 def _with_line_ends(words: Sequence[Word], text: str) -> tuple[Word, ...]:

@@ -137,7 +137,7 @@ def _read_known(document: Record, audio_name: str | None) -> ToolWords | None:
 
 def _read_wrapped(document: Record, audio_name: str | None) -> ToolWords | None:
     """Look inside an envelope: a long-running operation, a webhook, a result for each channel or file."""
-    if document.get("results") == []:
+    if [] in (document.get("results"), document.get("transcription")):
         return ToolWords([])
     found = {}
     for key, value in document.items():
