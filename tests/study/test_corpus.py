@@ -8,7 +8,7 @@ from scripted import EXAMPLE
 from toy_corpus import write_corpus
 
 from prososeg.audio import PitchRange
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegWarning
 from prososeg.extraction import FeatureSettings
 from prososeg.inputs import Recording, read_manifest
 from prososeg.models import load_model
@@ -120,3 +120,11 @@ def test_a_recording_in_which_nothing_was_recognised_is_named(tmp_path):
     (tmp_path / "talk.json").write_text('{"text": "", "segments": []}')
     with pytest.raises(InputError, match=r"talk\.json: holds no words"):
         load_recording(Recording("talk", EXAMPLE / "talk.opus", tmp_path / "talk.json"))
+
+
+def test_a_cached_table_repeats_its_warnings(tmp_path):
+    (tmp_path / "talk.json").write_text('[["so", 0.2, 0.5], ["so", 0.2, 0.5], ["on", 0.5, 0.9]]')
+    recordings = [Recording("talk", None, tmp_path / "talk.json")]
+    for _ in range(2):
+        with pytest.warns(ProsoSegWarning, match="listed twice"):
+            corpus_table(recordings, CorpusReading(), FeatureSettings())

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from prososeg.errors import ProsoSegError, failure_of
+from prososeg.errors import ProsoSegError, ProsoSegWarning, failure_of
 from prososeg.extraction import FeatureSettings, PhoneStatistics, Recipe, extract
 from prososeg.inputs import OnFailure, Recording
 from prososeg.models.ensemble import Column
@@ -45,13 +46,16 @@ def corpus_table(
         located = run.each(threads, functools.partial(_locate, reading), run.recordings, "Checking")
         run.recordings = {number: recording for number, (recording, _) in located.items()}
         contents = [(_origin(recording), digests) for recording, digests in located.values()]
-        return cached(
+        (table, recipe), warned = cached(
             f"tables/{digest(contents, reading, settings, code_digest())}.parquet",
-            lambda: _measure(run, workers or threads, reading, settings),
+            lambda: _with_warnings(lambda: _measure(run, workers or threads, reading, settings)),
             _save,
             _load,
             is_complete=lambda: run.failed.isdisjoint(located),
         )
+        for message in warned:
+            warnings.warn(message, ProsoSegWarning, 2)
+    return table, recipe
 
 
 def with_labels(table: pl.DataFrame, reference: Path, transcript: Transcript) -> pl.DataFrame:
@@ -85,6 +89,13 @@ class _Run:
         if not results:
             raise ProsoSegError("no recording could be measured")
         return dict(sorted(results.items()))
+
+
+def _with_warnings(measure: Callable[[], Table]) -> tuple[Table, list[str]]:
+    """A table that comes from the cache must still say what was wrong with its recordings."""
+    with warnings.catch_warnings(record=True, action="always", category=ProsoSegWarning) as caught:
+        table = measure()
+    return table, list(dict.fromkeys(str(warning.message) for warning in caught))
 
 
 def _measure(run: _Run, workers: Workers, reading: CorpusReading, settings: FeatureSettings) -> Table:
@@ -141,11 +152,14 @@ def _label_column(reference: Path | None, transcript: Transcript) -> Column:
     return column
 
 
-def _save(result: Table, path: Path) -> None:
-    table, recipe = result
-    table.write_parquet(path, compression="lz4", metadata={"recipe": msgspec.json.encode(recipe).decode()})
+def _save(result: tuple[Table, list[str]], path: Path) -> None:
+    (table, recipe), warned = result
+    notes = msgspec.json.encode((recipe, warned)).decode()
+    table.write_parquet(path, compression="lz4", metadata={"notes": notes})
 
 
-def _load(path: Path) -> Table:
-    recipe = msgspec.json.decode(pl.read_parquet_metadata(path)["recipe"], type=Recipe)
-    return pl.read_parquet(path, glob=False), recipe
+def _load(path: Path) -> tuple[Table, list[str]]:
+    recipe, warned = msgspec.json.decode(
+        pl.read_parquet_metadata(path)["notes"], type=tuple[Recipe, list[str]]
+    )
+    return (pl.read_parquet(path, glob=False), recipe), warned
