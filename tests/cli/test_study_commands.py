@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from scripted import EXAMPLE
+from scripted import EXAMPLE, run_prososeg
 from toy_corpus import write_corpus
 from typer.testing import CliRunner
 
@@ -248,3 +248,21 @@ def test_columns_of_ones_own_are_not_left_out_in_silence():
 def test_the_library_labels_features_by_a_reference():
     table = prososeg.features(None, EXAMPLE / "talk.json", reference=EXAMPLE / "talk.txt")
     assert table["boundary"].sum() == len((EXAMPLE / "talk.txt").read_text().splitlines()) - 1
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "status", "said"),
+    [
+        ("train . -o new.model", "So.\nOn.\nAnd on.", 1, "too little to train on"),
+        ("select filter .", "So on and on.", 1, "too little to rank features on"),
+        ("evaluate .", "So on and on.", 0, "no sentence ends to score"),
+    ],
+)
+def test_a_corpus_with_next_to_no_sentence_ends_is_named(command, text, status, said, tmp_path):
+    words = [[word, start, start + 0.5] for start, word in enumerate(["so", "on", "and", "on"])]
+    (tmp_path / "talk.json").write_text(json.dumps(words))
+    (tmp_path / "talk.txt").write_text(text)
+    (tmp_path / "manifest.csv").write_text("words,reference\ntalk.json,talk.txt\n")
+    run = run_prososeg(*command.split(), cwd=tmp_path)
+    assert (run.returncode, len(run.stderr.splitlines())) == (status, 1)
+    assert said in run.stderr

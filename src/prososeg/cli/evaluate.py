@@ -7,6 +7,7 @@ from typer import Option
 from prososeg.cli import corpus_options as corpus
 from prososeg.cli import options
 from prososeg.cli.groups import with_groups
+from prososeg.errors import warn_about
 
 
 @with_groups
@@ -41,4 +42,6 @@ def evaluate(
         *([Segmenter(load_model(baseline))] if baseline else []),
     ]
     scores = [evaluation.evaluate(data, segmenter, split) for segmenter in segmenters]
+    if not any(counts.boundaries for counts in scores[0][evaluation.ALL, evaluation.ALL]):
+        warn_about(source, "has no sentence ends to score, as a recording's last word does not count")
     results.emit(evaluation.scores_json(*scores), evaluation.scores_sheet(*scores))

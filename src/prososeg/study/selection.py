@@ -11,6 +11,7 @@ from prososeg.study.filters import MEASURES, rank_features
 from prososeg.study.learner import score_examples, warn_if_few
 from prososeg.study.search import Search, Step
 from prososeg.study.sheets import Cell, Sheet
+from prososeg.study.splits import require_enough
 
 
 class Report(NamedTuple):
@@ -20,6 +21,7 @@ class Report(NamedTuple):
 
 
 def filter_report(examples: Examples, top: int | None) -> Report:
+    require_enough(examples.labels, "rank features", examples.source)
     scores = rank_features(examples.columns, examples.labels)[:top]
     return Report(
         {

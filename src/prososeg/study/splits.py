@@ -81,13 +81,17 @@ def _stretches(rows: int) -> NDArray[np.intp]:
     return np.arange(rows) // min(BLOCK_WORDS, max(1, rows // 20))
 
 
+def require_enough(labels: Mask, purpose: str, source: object, fewest: int = 1) -> None:
+    """Raise unless there are `fewest` examples, and some but not all end a sentence."""
+    if len(labels) < fewest or not 0 < labels.sum() < len(labels):
+        raise InputError(
+            source,
+            f"too little to {purpose} on: {len(labels)} examples, of which {labels.sum()} end a "
+            "sentence; add recordings or check the references and splits",
+        )
+
+
 def _checked(examples: Examples, train: Mask, dev: Mask, test: Mask) -> Fold:
     for purpose, rows in (("train", train), ("tune", dev)):
-        boundaries = np.count_nonzero(examples.labels & rows)
-        if not 0 < boundaries < np.count_nonzero(rows):
-            raise InputError(
-                examples.source,
-                f"too little to {purpose} on: {np.count_nonzero(rows)} examples, of which {boundaries} end a "
-                "sentence, and both kinds are needed; add recordings or check the references and splits",
-            )
+        require_enough(examples.labels[rows], purpose, examples.source)
     return Fold(examples.take(train), examples.take(dev), examples.take(test))

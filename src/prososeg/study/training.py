@@ -2,11 +2,11 @@
 
 import dataclasses
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from prososeg.errors import InputError
 from prososeg.extraction import Speech
 from prososeg.inputs import Recording
 from prososeg.metrics import Counts
@@ -17,9 +17,10 @@ from prososeg.models.tuning import MAX_ROUNDS, calibrate
 from prososeg.study.corpus import CorpusReading, each_recording, load_recording
 from prososeg.study.learner import Learner, warn_if_few
 from prososeg.study.references import Labels
-from prososeg.study.splits import HELD_OUT_SHARE, Fold, hold_out
+from prososeg.study.splits import HELD_OUT_SHARE, Fold, hold_out, require_enough
 
 Labelled = list[tuple[Speech, Labels]]
+_FEWEST_EXAMPLES = 20  # with fewer, no tree can split
 
 
 def train_stumps(
@@ -74,20 +75,16 @@ def _load_parts(
     loaded = each_recording(lambda r: load_recording(r, reading), recordings, "Measuring")
     boundaries = np.array([np.count_nonzero(labels[:-1]) for _, labels in loaded])
     is_dev = np.array([recording.split == "dev" for recording in recordings])
-    if not is_dev.any():
-        if np.count_nonzero(boundaries) == 1 and boundaries.max() > 1:
-            start, end = _cut_in_two(*loaded.pop(int(boundaries.argmax())))
-            return [*loaded, start], [end]
-        is_dev = hold_out(boundaries, HELD_OUT_SHARE * boundaries.sum())
-    if not boundaries[is_dev].any() or not boundaries[~is_dev].any():
-        raise InputError(
-            manifest,
-            f"too little to train on: {boundaries[~is_dev].sum()} sentence ends to learn from and "
-            f"{boundaries[is_dev].sum()} to tune on; add recordings or check the references and splits",
-        )
-    return [loaded[index] for index in np.flatnonzero(~is_dev)], [
-        loaded[index] for index in np.flatnonzero(is_dev)
-    ]
+    if not is_dev.any() and np.count_nonzero(boundaries) == 1 and boundaries.max() > 1:
+        start, end = _cut_in_two(*loaded.pop(int(boundaries.argmax())))
+        train, dev = [*loaded, start], [end]
+    else:
+        is_dev = is_dev if is_dev.any() else hold_out(boundaries, HELD_OUT_SHARE * boundaries.sum())
+        train, dev = list(compress(loaded, ~is_dev)), list(compress(loaded, is_dev))
+    for purpose, part, fewest in (("train", train, _FEWEST_EXAMPLES), ("tune", dev, 1)):
+        labels = np.concatenate([np.empty(0, np.bool_), *(labels[:-1] for _, labels in part)])
+        require_enough(labels, purpose, manifest, fewest)
+    return train, dev
 
 
 def _cut_in_two(speech: Speech, labels: Labels) -> tuple[tuple[Speech, Labels], tuple[Speech, Labels]]:
