@@ -70,17 +70,33 @@ def _grows(bodies: list[str]) -> bool:
 
 def _additions(items: list[RawWord]) -> Iterator[RawWord]:
     """What each cue adds to the one before: words, or the rest of a word, as in "well" and "-known,"."""
-    for last, item in pairwise([RawWord(""), *(item for item in items if item.text.strip())]):
+    pairs = list(pairwise([RawWord(""), *(item for item in items if item.text.strip())]))
+    is_by_letter = any(" " in last.text.strip() and _adds_letters(last, item) for last, item in pairs)
+    for last, item in pairs:
         shown, text = last.text.strip(), item.text.strip()
-        before, words, rest = split_words(shown), split_words(text), text.removeprefix(shown)
-        is_next_word = len(before) == 1 and (not rest or (rest[0].isalpha() and not has_unspaced(rest)))
-        if rest == text or is_next_word:  # a lone word may be said again, or start the next one
-            rest = " " + text
-            rolled = _overlap(before, words)  # a full line may roll above the next
-            for word in words[: rolled * (len(words) > 1 and rolled > 2 * has_unspaced(text))]:
-                rest = rest.partition(word)[2]
+        rest = text.removeprefix(shown)
+        # A lone word may be said again, or be how the next one starts.
+        is_next = not rest or (_adds_letters(last, item) and not is_by_letter)
+        if rest == text or (is_next and len(split_words(shown)) == 1):
+            rest = _unrolled(shown, text)
         ending, space, more = rest.partition(" ")
         yield from (item._replace(text=part) for part in (ending, space + more) if part)
+
+
+def _adds_letters(last: RawWord, item: RawWord) -> bool:
+    rest = item.text.removeprefix(last.text)
+    return rest != item.text and rest[:1].isalpha() and not has_unspaced(rest)
+
+
+def _unrolled(shown: str, text: str) -> str:
+    """A cue's text after a space, or what follows the line that has rolled up in it."""
+    words, rest = split_words(text), " " + text
+    rolled = words[: _overlap(split_words(shown), words)]
+    # In a script without spaces, a new line may start by chance as the last one ended.
+    is_chance = len(rolled) < 3 and has_unspaced(text) and not text.startswith("".join(rolled) + " ")
+    for word in rolled if len(words) > 1 and not is_chance else ():
+        rest = rest.partition(word)[2]
+    return rest
 
 
 def _overlap(before: list[str], after: list[str]) -> int:
