@@ -38,8 +38,8 @@ _WORD = re.compile(  # French sets some marks off with a space
 _LETTER = re.compile(r"[^\W_]")
 _ALPHABETIC = re.compile(r"[^\W\d_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|(?:[ऀ-ॣ]{1,4}\.)+[ऀ-ॣ]{1,3}")
-_THAI_SHORTENED = re.compile(r"(?:^|[\d.])[ก-ฮเิี]{1,3}$")  # Thai has no full stop
-_THAI_INITIAL = re.compile(r"[ก-ฮ]\.(?:[ก-ไ]|(?<=\..\.) \S)")  # inside "ม.ค.", or at its end
+_THAI_SHORTENED = re.compile(r"(?:^|[\s\d.])[ก-ฮเิี]{1,3}$")  # what a dot shortens, as in "ดร." or "มี.ค."
+_THAI_INNER_DOT = re.compile(r"[ก-๎]\.[ก-ไ]")
 _GREEK_CAPITAL = re.compile(r"\W*[Ά-Ϋ](?![A-Za-z])")
 _AROUND_TITLE = re.compile(  # "him—Dr", "Mr./Mrs", and Arabic's vowel marks
     rf"^.*(?:[{DASHES}/…_*>»{HAN}]|\.\.)(?=[A-Z][a-z])|[\u064b-\u0652]"
@@ -244,12 +244,19 @@ def _split_at_marks(line: str, has_capitals: bool) -> list[str]:
     texts = [word.group() for word in words]
     for index, word in enumerate(words):
         ahead = texts[index + 1 : index + 3]
-        if _THAI_INITIAL.match(line, word.start()):
+        if ahead and _is_thai_abbreviation(line, word.end() - 1):
             continue
         if not ahead or (_is_break(texts[index], ahead, has_capitals) and not is_reported(texts, index)):
             sentences.append(line[start : word.end()].strip())
             start = word.end()
     return sentences
+
+
+def _is_thai_abbreviation(line: str, dot: int) -> bool:
+    """Thai is cut into letters, so only the line shows what a dot at this place shortens."""
+    if line[dot] != "." or not dot:
+        return False
+    return bool(_THAI_INNER_DOT.match(line, dot - 1) or _THAI_SHORTENED.search(line, max(dot - 4, 0), dot))
 
 
 def _is_break(word: str, ahead: list[str], has_capitals: bool) -> bool:
@@ -260,4 +267,5 @@ def _is_break(word: str, ahead: list[str], has_capitals: bool) -> bool:
         or not ahead[0].strip(CLOSERS + SENTENCE_MARKS)
     ):
         return False
-    return not (has_capitals and ahead[0][0].islower() and not has_unspaced(word))  # Alas! it was late
+    goes_on = "".join(ahead).lstrip(DASHES)[:1].islower()  # Alas! it was late
+    return not (has_capitals and goes_on and not has_unspaced(word))

@@ -11,6 +11,7 @@ from prososeg.extraction.spans import Values, shifted
 from prososeg.transcript import Transcript
 from prososeg.transcript.text import (
     CLOSERS,
+    DASHES,
     ELLIPSES,
     INNER_MARKS,
     ends_in_mark,
@@ -99,11 +100,12 @@ def _possible_stops(
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
-    if "".join(texts).islower():  # with no capitals at all, a small letter says nothing
-        stops |= ellipses | [text[-1] in "?!" for text in texts]
+    stops |= ellipses & "".join(texts).islower()  # with no capitals at all, a small letter says nothing
+    initials = np.array([*(text.lstrip(DASHES + " ") for text in texts), ""], "U1")
+    upper, lower = np.char.isupper(initials[1:]), np.char.islower(initials[1:])
+    if initials[0].islower() and not (stops & upper).any():  # then no dash is known to open a speech tag
+        stops |= [text[-1] in "?!" for text in texts]
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
-    initials = np.array([*texts[1:], ""], "U1")
-    upper, lower = np.char.isupper(initials), np.char.islower(initials)
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
     return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
 
