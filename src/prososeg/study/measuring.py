@@ -45,9 +45,8 @@ def corpus_table(
     with open_workers(threads=True) as threads, corpus.few_warnings():
         located = run.each(threads, functools.partial(_locate, reading), run.recordings, "Checking")
         run.recordings = {number: recording for number, (recording, _) in located.items()}
-        contents = [(_origin(recording), digests) for recording, digests in located.values()]
         (table, recipe), warned = cached(
-            f"tables/{digest(contents, reading, settings, code_digest())}.parquet",
+            f"tables/{digest(list(located.values()), reading, settings, code_digest())}.parquet",
             lambda: _with_warnings(lambda: _measure(run, workers or threads, reading, settings)),
             _save,
             _load,
