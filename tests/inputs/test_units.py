@@ -1,6 +1,6 @@
 import pytest
 
-from prososeg import Stream
+from prososeg import InputError, Stream
 from prososeg.inputs import read_words
 
 
@@ -15,6 +15,12 @@ from prososeg.inputs import read_words
 )
 def test_long_labels_and_stretched_words_stay_in_seconds(rows):
     assert read_words(rows, warn=False).words[-1].start == rows[-1][1]
+
+
+def test_hundredths_are_refused_and_two_spikes_in_milliseconds_converted():
+    with pytest.raises(InputError, match="seconds or milliseconds"):
+        read_words([(f"word{n}", 40.5 * n, 40.5 * n + 30.5) for n in range(12)])
+    assert read_words([("thank", 480, 500), ("you", 900, 920)]).words[0].start == 0.48
 
 
 def test_a_stream_may_open_with_long_music():

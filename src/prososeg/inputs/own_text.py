@@ -50,13 +50,15 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
         raise InputError(source, cause)
     share = shared_share(texts, heard.texts)
     is_excerpt = spoken > 3 * written + 20
-    is_stub = is_excerpt and written < _PASSAGE and share < 1  # a few words match something by chance
-    if is_stub or (share < _DOUBTFUL and share < shared_share(texts[::-1], heard.texts) + _ABOVE_CHANCE):
+    too_few = f"has only {written:,} words for the {spoken:,} of {heard.source}"
+    if is_excerpt and written < _PASSAGE and share < 1:  # a few words match something by chance
+        raise InputError(source, f"{too_few}; is it the right text?")
+    if share < _DOUBTFUL and share < shared_share(texts[::-1], heard.texts) + _ABOVE_CHANCE:
         raise InputError(
             source, f"shares only {share:.0%} of its words with {heard.source}; is it the right text?"
         )
     if is_excerpt:
-        warn_about(source, f"has only {written:,} words for the {spoken:,} of {heard.source}")
+        warn_about(source, too_few)
     timed = time_words(texts, heard.words)
     if has_names := any(speaker for _, speaker in named):
         timed = [word._replace(speaker=speaker) for word, (_, speaker) in zip(timed, named, strict=True)]

@@ -9,21 +9,24 @@ from prososeg.inputs.reading import UnusableError
 from prososeg.transcript import Seconds
 from prososeg.transcript.pieces import RawWord, is_silence
 
+_HALLUCINATED = 10  # different words, which Whisper may stretch over silence or music
 _LONGEST_LIVE: Seconds = 40.0  # Whisper may stretch a word over its whole window of 30 s
 
 
 def in_seconds(words: Sequence[RawWord]) -> Sequence[RawWord]:
-    """Convert milliseconds. Refuse frames and other units, which are counted in whole numbers."""
+    """Convert milliseconds. Refuse frames and other units."""
     lengths = _lengths(words)
     typical = median(lengths) if lengths else 0
     if not lengths or 10 <= typical < 60:  # these may be a CTC model's spikes
         steps = [b - a for a, b in pairwise(w.start for w in _spoken(words) if w.start is not None) if b > a]
-        if len(steps) > 1 and median(steps) > 3 * typical:
+        fewest = 1 if lengths and typical == round(typical) else 2
+        if len(steps) >= fewest and median(steps) > 3 * typical:
             lengths, typical = steps, median(steps)
     if 60 <= typical <= 1500:
         return [word._replace(start=seconds(word.start, 1000), end=seconds(word.end, 1000)) for word in words]
     is_counted = typical >= 3 and all(length == round(length) for length in lengths)
-    if (is_counted or typical > 1500) and len(lengths) > 2:
+    is_stretched = typical <= 1500 and len({word.text for word in words}) <= _HALLUCINATED
+    if (is_counted or (typical >= 10 and not is_stretched)) and len(lengths) > 2:
         raise UnusableError(f"has words that last about {typical:g}; give times in seconds or milliseconds")
     return words
 
