@@ -1,5 +1,6 @@
 """The cues of a SubRip or WebVTT file, and the text that they show."""
 
+import functools
 import html
 import re
 from itertools import batched
@@ -41,6 +42,7 @@ def header_and_cues(text: str) -> tuple[str, list[Cue]]:
     return header, [(start, end, _BREAK.sub("\n", _NOTE.sub("", body))) for start, end, body in cues.values()]
 
 
+@functools.lru_cache(maxsize=256)  # a highlight shows the same text in many cues
 def shown_text(markup: str) -> str:
     return " ".join(without_tags(markup).split())
 

@@ -12,27 +12,31 @@ RECORDING_COLUMNS = ("recording", "file", "filename", "audio")
 SIDE = re.compile(r"[-_]([AB])$")  # Kaldi names a call's sides sw02001-A and sw02001-B
 
 
-def of_recording[T](entries: Sequence[tuple[str, T]], audio_name: str | None) -> list[T]:
-    """The entries whose recording is named as the audio is.
+class ByRecording[T]:
+    """A file's entries, by the names of their recordings. An entry with none goes with the one before it."""
 
-    A lone recording may have any name. An entry with none goes with the one before it.
-    """
-    by_name: dict[str, list[T]] = defaultdict(list)
-    latest = ""
-    for name, entry in entries:
-        latest = name or latest
-        by_name[latest].append(entry)
-    if names := named_as(by_name, audio_name):
-        return [entry for name in names for entry in by_name[name]]
-    if len({SIDE.sub("", name) for name in by_name}) < 2:
-        return [entry for _, entry in entries]
-    listed = ", ".join(name[:40] for name in list(by_name)[:5]) + (", ..." if len(by_name) > 5 else "")
-    cause = (
-        f"none is named as the audio ({audio_name})"
-        if audio_name
-        else "there is no audio's name to choose by"
-    )
-    raise UnusableError(f"holds {len(by_name)} recordings ({listed}) and {cause}")
+    def __init__(self, entries: Sequence[tuple[str, T]]) -> None:
+        self._all = [entry for _, entry in entries]
+        self._by_name: dict[str, list[T]] = defaultdict(list)
+        latest = ""
+        for name, entry in entries:
+            latest = name or latest
+            self._by_name[latest].append(entry)
+
+    def of(self, audio_name: str | None) -> list[T]:
+        """The entries whose recording is named as the audio is. A lone recording may have any name."""
+        known = list(self._by_name)
+        if names := named_as(known, audio_name):
+            return [entry for name in names for entry in self._by_name[name]]
+        if len({SIDE.sub("", name) for name in known}) < 2:
+            return list(self._all)
+        listed = ", ".join(name[:40] for name in known[:5]) + (", ..." if len(known) > 5 else "")
+        cause = (
+            f"none is named as the audio ({audio_name})"
+            if audio_name
+            else "there is no audio's name to choose by"
+        )
+        raise UnusableError(f"holds {len(known)} recordings ({listed}) and {cause}")
 
 
 def named_as(names: Collection[str], audio_name: str | None) -> list[str]:

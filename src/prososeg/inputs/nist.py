@@ -1,10 +1,11 @@
 """NIST's line formats: CTM (words) and RTTM (speaker turns, sometimes words)."""
 
+import functools
 import math
 import re
 
 from prososeg.inputs.fields import probability
-from prososeg.inputs.names import SIDE, of_recording
+from prososeg.inputs.names import SIDE, ByRecording
 from prososeg.inputs.reading import ToolWords, UnusableError, within_limit
 from prososeg.transcript import Interval, Seconds
 from prososeg.transcript.pieces import RawWord, marks_word_starts, without_silences
@@ -31,13 +32,7 @@ def is_ctm(text: str) -> bool:
 
 def read_ctm(text: str, audio_name: str | None) -> ToolWords:
     """Lines of `recording channel start duration word [confidence [type speaker]]`."""
-    lines = _lines(text)
-    for number, fields in lines:
-        if len(fields) < 5:
-            raise UnusableError(f"line {number} is not `recording channel start duration word`")
-    if len(lines) > 1 and all(_DECIMAL.fullmatch(fields[4]) for _, fields in lines):
-        raise UnusableError("has times where its words should be; a recording's name must have no spaces")
-    lines = of_recording([(line[1][0], line) for line in lines], audio_name)
+    lines = _ctm_recordings(text).of(audio_name)
     within_limit(lines)
     words, passing = [], False
     for number, fields in lines:
@@ -54,6 +49,17 @@ def read_ctm(text: str, audio_name: str | None) -> ToolWords:
                 )
             )
     return ToolWords(without_silences(words), pieces=marks_word_starts(words))
+
+
+@functools.lru_cache(maxsize=1)  # one file may serve a whole folder
+def _ctm_recordings(text: str) -> ByRecording[Line]:
+    lines = _lines(text)
+    for number, fields in lines:
+        if len(fields) < 5:
+            raise UnusableError(f"line {number} is not `recording channel start duration word`")
+    if len(lines) > 1 and all(_DECIMAL.fullmatch(fields[4]) for _, fields in lines):
+        raise UnusableError("has times where its words should be; a recording's name must have no spaces")
+    return ByRecording([(line[1][0], line) for line in lines])
 
 
 def read_rttm_words(text: str, audio_name: str | None) -> ToolWords:
@@ -101,7 +107,12 @@ def _lines(text: str) -> list[Line]:
 
 
 def _records(text: str, kind: str, audio_name: str | None) -> list[Line]:
-    return of_recording([(line[1][1], line) for line in _of_kind(text, kind)], audio_name)
+    return _rttm_recordings(text, kind).of(audio_name)
+
+
+@functools.lru_cache(maxsize=2)
+def _rttm_recordings(text: str, kind: str) -> ByRecording[Line]:
+    return ByRecording([(line[1][1], line) for line in _of_kind(text, kind)])
 
 
 def _of_kind(text: str, kind: str) -> list[Line]:

@@ -7,7 +7,7 @@ from typing import Any
 from prososeg.inputs import captions, services, streams, textgrid, toolkits, whisper
 from prososeg.inputs.documents import is_json, parse_json, plain, plain_key
 from prososeg.inputs.fields import Record, layout_of, words_of
-from prososeg.inputs.names import RECORDING_COLUMNS, of_recording
+from prososeg.inputs.names import RECORDING_COLUMNS, ByRecording
 from prososeg.inputs.reading import ToolWords, UnusableError
 from prososeg.transcript.pieces import WORD_START, RawWord, marks_word_starts, without_silences
 from prososeg.transcript.text import split_words
@@ -191,7 +191,7 @@ def _read_list(values: list[Any], audio_name: str | None) -> ToolWords | None:
     if len(records) == len(values) and all(
         isinstance(r.get("key"), str) for r in records
     ):  # FunASR, a result a file
-        values = of_recording([(record["key"], record) for record in records], audio_name)
+        values = ByRecording([(record["key"], record) for record in records]).of(audio_name)
     readings = [reading for value in streams.settled(values) if (reading := _read(value, audio_name))]
     language = next((r.language for r in readings if r.language), _at(records, "language"))
     return replace(_in_sequence(readings), language=language) if readings else None
@@ -203,7 +203,7 @@ def _of_named_recording(rows: list[Any], audio_name: str | None) -> list[Any]:
         for column in RECORDING_COLUMNS:
             if isinstance(rows[0].get(column), str | int):
                 names = (str(name) if isinstance(name := row.get(column), str | int) else "" for row in rows)
-                return of_recording(list(zip(names, rows, strict=True)), audio_name)
+                return ByRecording(list(zip(names, rows, strict=True))).of(audio_name)
     return rows
 
 

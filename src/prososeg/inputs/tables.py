@@ -1,11 +1,12 @@
 """A CSV or TSV file with a row a word."""
 
+import functools
 import re
 
 from prososeg.inputs.delimited import GUARDED, Row, by_column, find_table
 from prososeg.inputs.documents import plain_key
 from prososeg.inputs.fields import Record, layout_of, word_of
-from prososeg.inputs.names import RECORDING_COLUMNS, of_recording
+from prososeg.inputs.names import RECORDING_COLUMNS, ByRecording
 from prososeg.inputs.reading import ToolWords, UnusableError, within_limit
 from prososeg.transcript import Phone
 from prososeg.transcript.pieces import RawWord, is_silence, marks_word_starts, without_silences
@@ -22,16 +23,10 @@ _UNNAMED = {
 
 def read_table(text: str, audio_name: str | None) -> ToolWords | None:
     """Words under a header that names the word and its start, or in a known order. None if no table."""
-    if rows := find_table(text, _is_header):
-        header = [plain_key(cell) for cell in rows[0][1]]
-        rows = [row for row in rows[1:] if row[1] != rows[0][1]]  # joined files repeat their header
-    elif rows := find_table(text, lambda cells: _shape(cells) in _UNNAMED):
-        header = _unnamed_columns(rows)
-        rows = find_table(text, lambda cells: len(cells) == len(header)) or rows
-    else:
+    if not (table := _table(text)):
         return None
-    if column := next((name for name in RECORDING_COLUMNS if name in header), None):
-        rows = of_recording([(by_column(header, row)[column].strip(), row) for row in rows], audio_name)
+    header, recordings = table
+    rows = recordings.of(audio_name)
     within_limit(rows)
     records = [(row[0], by_column(header, row)) for row in rows]
     _refuse_grouped_digits(header, records)
@@ -51,6 +46,22 @@ def read_table(text: str, audio_name: str | None) -> ToolWords | None:
     if marks_word_starts(words, share=0.5) and not all(word.text.startswith(" ") for word in words):
         return ToolWords(words, phones, pieces=True)
     return ToolWords(without_silences(words), phones)
+
+
+@functools.lru_cache(maxsize=1)  # one file may serve a whole folder
+def _table(text: str) -> tuple[list[str], ByRecording[Row]] | None:
+    if rows := find_table(text, _is_header):
+        header = [plain_key(cell) for cell in rows[0][1]]
+        rows = [row for row in rows[1:] if row[1] != rows[0][1]]  # joined files repeat their header
+    elif rows := find_table(text, lambda cells: _shape(cells) in _UNNAMED):
+        header = _unnamed_columns(rows)
+        rows = find_table(text, lambda cells: len(cells) == len(header)) or rows
+    else:
+        return None
+    column = next((name for name in RECORDING_COLUMNS if name in header), None)
+    return header, ByRecording(
+        [(by_column(header, row)[column].strip() if column else "", row) for row in rows]
+    )
 
 
 def _is_header(cells: list[str]) -> bool:
