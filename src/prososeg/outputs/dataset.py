@@ -55,7 +55,7 @@ def write_dataset(
     named = {f"{recording}-{number:0{digits}}": clip for number, clip in enumerate(clips, start=1)}
     rate = sample_rate(audio)
     spans = [(round(clip.start * rate), round(clip.end * rate)) for clip in clips]
-    earlier = _clip_names(recording)
+    earlier, tag = _clip_names(recording), recording[-8:].encode()  # the digest is never escaped
     remove_leftovers(folder / "wavs", recording)
 
     # Nothing changes until everything has been written, and the manifests change last.
@@ -67,7 +67,8 @@ def write_dataset(
             )
         manifests.enter_context(FileLock(folder / _LOCK))  # other runs may be adding their rows
         for file, own in _manifests(named).items():
-            kept = [row for row in _rows(folder / file) if not earlier.search(row.decode(errors="replace"))]
+            rows = _rows(folder / file)
+            kept = [row for row in rows if tag not in row or not earlier.search(row.decode(errors="replace"))]
             kept = kept or [_DOUBTFUL_HEADER.encode()] * (file == DOUBTFUL)
             content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, own)])
             manifests.enter_context(replacing(folder / file)).write_bytes(content)

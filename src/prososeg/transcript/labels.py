@@ -88,11 +88,12 @@ def _unspoken(labels: list[Label], text: str, heard: Sequence[str]) -> list[Labe
     recurring = {name for name, count in written.items() if count > 1 and said[name] < count / 2}
     speech, lines = (f" {' '.join(side)} " for side in (sounds, tokens))
     clock = _running_clock([label for label in labels if label["name"] is None], None in recurring)
+    vocabulary = set(sounds)
     unspoken: list[Label] = []
     for label, following in zip(labels, parts[1:], strict=True):
         if (name := label["name"]) is None:
             numbers = _numbers(label)  # "6:00" may be heard as "six" or "600"
-            as_one = f" {''.join(numbers)} " in speech
+            as_one = "".join(numbers) in vocabulary
             least_said = 1 if as_one else sum(int(n) > 0 for n in numbers) or 1
             is_unsaid = spare[label] < least_said or (int(numbers[0]) == 0 and None in recurring)
             is_unsaid |= label in clock and not as_one

@@ -1,5 +1,6 @@
 """Parting the words of people who talk at once."""
 
+import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -57,7 +58,8 @@ def _runs(words: Sequence[Word]) -> list[Run]:
 
 def _are_simultaneous(holder: Run, run: Run) -> bool:
     """Whether two of their words overlap, by more than one voice's do through rounding."""
-    near = [word for word in holder if word.end > run[0].start and word.start < run[-1].end]
+    first = bisect.bisect_right(holder, run[0].start, key=lambda word: word.end)
+    near = holder[first : bisect.bisect_left(holder, run[-1].end, key=lambda word: word.start)]
     return any(
         min(one.end, other.end) - max(one.start, other.start) > ROUNDING for one in near for other in run
     )
