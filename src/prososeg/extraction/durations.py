@@ -38,11 +38,10 @@ def vowels_among(labels: Iterable[str]) -> set[str]:
     """Pick the vowels of a phone set. A digit for stress or tone, as in ARPAbet and pinyin, marks them."""
     labels = set(labels)
     numbered = {label for label in labels if _STRESS_OR_TONE.fullmatch(label)}
-    is_sampa = not labels.isdisjoint(["@", "{", "6"])  # where "E6" is a German diphthong
-    if numbered and not is_sampa:
+    if any(label[-1] != "6" for label in numbered):  # in SAMPA, "E6" is a German diphthong
         return numbered
     vowels = set(_VOWEL_LETTERS)
-    if is_sampa:  # "Q" is a vowel in English, and the glottal stop in German
+    if labels & {"@", "{", "6"}:  # SAMPA, whose "Q" is an English vowel and the German glottal stop
         vowels |= _SAMPA_VOWELS | ({"Q"} if "{" in labels or "V" in labels else set())
     elif len(labels & _ARPABET_VOWELS) > 3:
         vowels.remove("y")
