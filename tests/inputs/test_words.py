@@ -154,3 +154,10 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, at, length, p
         assert "\n" not in str(error)
     else:
         assert all(word.text == word.text.strip() != "" and 0 <= word.start < word.end for word in words)
+
+
+def test_a_file_of_many_recordings_is_read_again_once_it_changes(saved):
+    for said in ("one", "two"):
+        path = saved(f"a 1 0 0.5 {said}\nb 1 0 0.5 other\n", "all.ctm")
+        assert read_words(path, audio_name="a.wav").texts == [said]
+        assert read_words(path, audio_name="b.wav").texts == ["other"]

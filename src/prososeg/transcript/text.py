@@ -45,9 +45,8 @@ _AROUND_TITLE = re.compile(  # "him—Dr", "Mr./Mrs", and Arabic's vowel marks
     rf"^.*(?:[{DASHES}/…_*>»{HAN}]|\.\.)(?=[A-Z][a-z])|[\u064b-\u0652]"
 )
 _INITIAL_OR_ORDINAL = re.compile(r"[^\W\d_iI]|\d{1,3}|[IVX]{2,5}|\w{3,}str")  # or a German street
-_QUOTING = re.compile(
-    "と(?!ても|ころ|にかく)|っ|など|(?:하|이?라)[고며]"
-)  # particles that follow a quotation
+# The Japanese and Korean particles that follow a quotation.
+_QUOTING = re.compile("と(?!ても|ころ|にかく)|っ|など|(?:하|이?라)[고며]")
 _REPORTED = re.compile(  # "Why?" Mrs. Lee asked softly.
     r"[?!][\"”’'] (?!(?:No|Nobody|None|Some\w*|Every\w*|Then|And|But|So) )(?:[A-Z][\w.]* ){1,3}"
     r"(?:asked|cried|demanded|exclaimed|gasped|inquired|muttered|said|screamed|shouted|whispered|yelled)"
