@@ -46,7 +46,7 @@ def plan_clips(speech: Speech, segmentation: Segmentation, limits: ClipLimits) -
     earliest = [lengths.earliest_firsts(limits.max_seconds), firsts_after(at_turn_end)]
     pieces = best_pieces(gains, earliest, Minimum(lengths, max(limits.min_seconds, SHORTEST_CLIP)))
 
-    audit, clips = Audit(speech, segmentation, cuts, limits), []
+    audit, clips = Audit(speech, words, at_sentence_end, at_turn_end, cuts, limits), []
     for piece in pieces:
         start, end = float(cuts.starts[piece.start]), float(cuts.ends[piece.stop - 1])
         clips.append(Clip(sentence_of(words[piece]), start, end, tuple(audit.doubts(piece, start, end))))

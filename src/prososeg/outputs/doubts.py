@@ -1,6 +1,6 @@
 """Reasons to listen to a clip before trusting it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +12,7 @@ from prososeg.extraction import Speech
 from prososeg.extraction.spans import Values
 from prososeg.outputs.cuts import Cuts
 from prososeg.outputs.limits import ClipLimits
-from prososeg.segmentation.boundaries import sentence_ends, turn_changes
-from prososeg.transcript import Seconds, Segmentation
+from prososeg.transcript import Seconds, Word
 from prososeg.transcript.repair import ROUNDING, likely_length
 
 SHORTEST_CLIP: Seconds = 0.05
@@ -36,10 +35,17 @@ class Doubt:
 class Audit:
     """Finds the doubts about any clip of one recording."""
 
-    def __init__(self, speech: Speech, segmentation: Segmentation, cuts: Cuts, limits: ClipLimits) -> None:
-        self._words, self._cuts, self._limits = segmentation.words, cuts, limits
-        self._at_sentence_end = sentence_ends(segmentation.sentences)
-        self._at_turn_end = turn_changes(self._words)
+    def __init__(
+        self,
+        speech: Speech,
+        words: Sequence[Word],
+        at_sentence_end: NDArray[np.bool_],
+        at_turn_end: NDArray[np.bool_],
+        cuts: Cuts,
+        limits: ClipLimits,
+    ) -> None:
+        self._words, self._cuts, self._limits = words, cuts, limits
+        self._at_sentence_end, self._at_turn_end = at_sentence_end, at_turn_end
         self._wordless, self._unheard = _mismatches(speech, cuts)
         self._overlapped = _overlapped(speech)
 

@@ -243,7 +243,7 @@ def _split_at_marks(line: str, has_capitals: bool) -> list[str]:
     texts = [word.group() for word in words]
     for index, word in enumerate(words):
         ahead = texts[index + 1 : index + 3]
-        if ahead and _is_thai_abbreviation(line, word.end() - 1):
+        if ahead and (texts[index][-1].isalnum() or _is_thai_abbreviation(line, word.end() - 1)):
             continue
         if not ahead or (_is_break(texts[index], ahead, has_capitals) and not is_reported(texts, index)):
             sentences.append(line[start : word.end()].strip())
@@ -260,11 +260,7 @@ def _is_thai_abbreviation(line: str, dot: int) -> bool:
 
 def _is_break(word: str, ahead: list[str], has_capitals: bool) -> bool:
     """`ahead` is the next two words, since a dash before a speech tag may be one."""
-    if (
-        word[-1].isalnum()
-        or not ends_sentence(word, join_words(ahead))
-        or not ahead[0].strip(CLOSERS + SENTENCE_MARKS)
-    ):
+    if not ends_sentence(word, join_words(ahead)) or not ahead[0].strip(CLOSERS + SENTENCE_MARKS):
         return False
     goes_on = "".join(ahead).lstrip(DASHES)[:1].islower()  # Alas! it was late
     return not (has_capitals and goes_on and not has_unspaced(word))
