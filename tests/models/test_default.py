@@ -200,6 +200,23 @@ def test_a_recognisers_words_read_back_from_json_give_the_same_probabilities():
     assert prososeg.segment(AUDIO, render(result, "json")).words == result.words
 
 
+@pytest.mark.parametrize("layout", ["openai", "hugging face"])
+def test_whispers_marks_are_guesses_even_without_confidences(layout, tmp_path):
+    text = " ".join(REFERENCE).replace(". When", ", when")
+    words = [w._replace(text=t) for w, t in zip(read_words(WORDS).words, text.split(), strict=True)]
+    if layout == "openai":
+        items = [{"word": w.text.strip(".,?"), "start": w.start, "end": w.end} for w in words]
+        document = {"language": "english", "duration": 30, "text": text, "words": items}
+    else:
+        items = [{"text": f" {w.text}", "timestamp": [w.start, w.end]} for w in words]
+        document = {"text": text, "chunks": items}
+    result = prososeg.segment(AUDIO, document)
+    assert lengths(result) == LENGTHS != lengths(prososeg.segment(AUDIO, words))
+    assert prososeg.segment(AUDIO, render(result, "json")).words == result.words
+    load_speech(AUDIO, document, save_words=tmp_path / "saved.json")
+    assert prososeg.segment(AUDIO, tmp_path / "saved.json").words == result.words
+
+
 def test_the_threshold_sets_how_many_sentences_there_are():
     counts = [len(prososeg.segment(AUDIO, WORDS, threshold=threshold).sentences) for threshold in (0, 0.5, 1)]
     assert counts == [sum(LENGTHS), len(LENGTHS), 1]

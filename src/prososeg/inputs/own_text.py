@@ -73,7 +73,9 @@ def with_own_text(heard: Transcript, text: str, source: str) -> Transcript:
     words = repair(spaced_as(lines, timed), source, pieces=True, warn=False)
     words = _with_line_ends(regrouped(words, heard.words), lines)
     is_sure = heard.has_sure_speakers and not has_names
-    return replace(heard, words=words, tiers=(), source=source, has_sure_speakers=is_sure)
+    return replace(
+        heard, words=words, tiers=(), source=source, has_sure_speakers=is_sure, is_from_whisper=False
+    )
 
 
 def _with_line_ends(words: Sequence[Word], text: str) -> tuple[Word, ...]:

@@ -26,6 +26,7 @@ class ToolWords:
     tiers: tuple[Tier, ...] = ()
     pieces: bool = False
     """Whether an item with no leading space continues the word before."""
+    is_from_whisper: bool = False
 
 
 class UnusableError(Exception):

@@ -14,6 +14,8 @@ from prososeg.transcript.text import split_words
 
 _SEGMENT_KEYS = ("segments", "sentences", "paragraphs", "utterances", "speakers")
 _WORD_KEYS = ("words", "wordsegments", "speakers", "chunks", "wordleveltranscription")
+# OpenAI's API, Hugging Face, and our own files of their words.
+_WHISPER_LAYOUTS = ({"text", "language", "duration"}, {"text", "chunks"}, {"fromwhisper"})
 
 
 def _at(value: Any, path: str) -> Any:
@@ -100,6 +102,8 @@ def _read(value: Any, audio_name: str | None) -> ToolWords | None:
     if reading is None and isinstance(value.get("text"), str):
         return whisper.read_flat(value, [])
     language = value.get("language") or value.get("languagecode")
+    if reading and any(value.keys() >= keys for keys in _WHISPER_LAYOUTS):
+        reading = replace(reading, is_from_whisper=True)
     return replace(reading, language=reading.language or language) if reading else None
 
 
@@ -229,4 +233,7 @@ def _in_sequence(readings: list[ToolWords]) -> ToolWords:
                 )
         latest[first.channel] = len(parts)
         parts.append(words)
-    return ToolWords([word for part in parts for word in part], pieces=pieces)
+    is_from_whisper = any(reading.is_from_whisper for reading in readings)
+    return ToolWords(
+        [word for part in parts for word in part], pieces=pieces, is_from_whisper=is_from_whisper
+    )

@@ -37,6 +37,7 @@ def to_json(transcript: Transcript, options: Options) -> str:
         "text": text,
         "segments": [{"text": text, "words": words}] if words else [],
     }
+    document |= {"from_whisper": True} if transcript.is_from_whisper else {}
     return json.dumps(document, ensure_ascii=False) + "\n"
 
 

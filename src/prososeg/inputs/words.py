@@ -88,7 +88,8 @@ def read_words(
         warn_about(name, "has several speakers but no channels, so all its words are kept")
     phones = tuple(sorted(reading.phones, key=lambda phone: phone.start))
     is_sure = bool(reading.tiers) or all(word.speaker == word.channel for word in raw)
-    return Transcript(words, phones, language_code(reading.language), reading.tiers, name, is_sure)
+    language = language_code(reading.language)
+    return Transcript(words, phones, language, reading.tiers, name, is_sure, reading.is_from_whisper)
 
 
 def read_turns(path: StrPath, *, audio_name: str | None = None) -> tuple[Interval, ...]:

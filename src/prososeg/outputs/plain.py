@@ -21,7 +21,8 @@ def sentence_to_text(sentence: Sentence) -> str:
 def to_json(segmentation: Segmentation) -> str:
     """The language and the sentences with their words, a sentence a line. It is valid `--words` input."""
     sentences = ",\n".join(sentence_to_json(sentence) for sentence in segmentation.sentences)
-    return f'{{"language": {json.dumps(segmentation.language)}, "sentences": [\n{sentences}\n]}}\n'
+    origin = ' "from_whisper": true,' * segmentation.is_from_whisper
+    return f'{{"language": {json.dumps(segmentation.language)},{origin} "sentences": [\n{sentences}\n]}}\n'
 
 
 def sentence_to_json(sentence: Sentence) -> str:

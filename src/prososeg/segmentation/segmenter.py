@@ -52,7 +52,10 @@ class Segmenter:
         transcript = speech.transcript
         sentences = self._untangled(speech) if self.untangle else self._sentences(speech, [transcript.words])
         duration = speech.contours.duration if speech.contours else None
-        return Segmentation(sentences, transcript.language, transcript.tiers, duration, played_spans(speech))
+        played = played_spans(speech)
+        return Segmentation(
+            sentences, transcript.language, transcript.tiers, duration, played, transcript.is_from_whisper
+        )
 
     def _untangled(self, speech: Speech) -> list[Sentence]:
         """The model hears the floor as if nobody talked over it, and reads the asides by themselves."""

@@ -65,6 +65,13 @@ class Transcript:
     """The name to use in messages."""
     has_sure_speakers: bool = False
     """Whether the words' speakers come from tiers or channels, and so are no recogniser's guesses."""
+    is_from_whisper: bool = False
+    """Whether the source's layout shows that, as where it gives no confidences."""
+
+    @property
+    def is_recognised(self) -> bool:
+        """Whether the punctuation is a recogniser's guess, and not a writer's."""
+        return self.is_from_whisper or any(word.confidence is not None for word in self.words)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -109,6 +116,7 @@ class Segmentation:
     """The length of the audio, where there was audio."""
     played: Sequence[tuple[Span, Span]] = field(default=(), repr=False)
     """For subtitles: a word's own start and end, and when a player sounds it, where those differ."""
+    is_from_whisper: bool = field(default=False, repr=False)
 
     @property
     def words(self) -> list[Word]:

@@ -25,7 +25,7 @@ OTHER_MARK, INNER_MARK, SENTENCE_END = 1, 2, 3
 FARTHEST = 60
 """Words. A mark further off says nothing about whether this stretch is punctuated."""
 RECOGNISED_LEAD, WRITTEN_LEAD = 0.6, 12.0
-"""Log-odds for a written end. Words with confidences are a recogniser's, whose marks are guesses."""
+"""Log-odds for a written end. A recogniser's marks are guesses."""
 _ELLIPSIS_LEAD = 1.0  # in a writer's text, where it may also mark a hesitation
 _LONE_LEAD = 2.0  # against inner ends before a text's only mark, which some tools put after anything
 _ENDS_OF_A_LAPSE = 1.0
@@ -52,7 +52,7 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     ellipses = np.array([text.endswith(ELLIPSES) for text in unquoted])
     stops, sure = _possible_stops(transcript, ellipses)
     marked = np.array([ends_in_mark(text) for text in texts]) | stops
-    is_recognised = any(word.confidence is not None for word in transcript.words)
+    is_recognised = transcript.is_recognised
     lapsed = _lapsed(marked, ending, 0 if is_recognised else _LONGEST_WRITTEN_RUN)
     capitals = np.array(
         [text[0].isupper() and not text.isupper() and text[:2] not in ("I'", "I’") for text in texts]
