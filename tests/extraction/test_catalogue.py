@@ -114,6 +114,7 @@ def test_each_tone_has_its_own_statistics():
         ("@ { 3: aI", "S N"),
         ("@ { V Q n=", "w t D j"),
         ("@ Y E6 a: 6", "Q C t j"),
+        ("@ a e i", "t n sp1"),
         ("AH0 IY1", "V M Y @"),
         ("aa iy uw eh ax", "y w hh"),
     ],

@@ -217,6 +217,12 @@ def test_text_or_a_highlight_that_grows_gives_each_word_once(bodies, tmp_path):
         ("这个/这个很/这个很重要/要是/要是没有/要是没有1/要是没有12元。", "这个|很|重要|要是|没有|12元。"),
         ("Tu/Tu es/Tu es là/Tu es là ?/A/And/And so/And so on", "Tu|es|là ?|A|And|so|on"),
         ("你/你去/你去吧。/你去吧。\n好。/好。\n他/好。\n他也/好。\n他也去。", "你|去|吧。|好。|他|也|去。"),
+        ("W/We/We /We g/We go/I/I /I d/I do", "We|go|I|do"),
+        (
+            "T/Th/Tha/Than/Thank/Thank /Thank y/Thank yo/Thank you/S/Su/Sur/Sure/Surel/Surely",
+            "Thank|you|Surely",
+        ),
+        ("We/We go/I/It/It is/It is so/We/We walk/We walked/We walked on", "We|go|I|It|is|so|We|walked|on"),
         ("W/We/We g/We go/We go o/We go on/S/So/So w/So we", "We|go|on|So|we"),
         ("We/We went//We went on./- So/- So did/- So did he.", "We|went|on.|- So|did|he."),
         ("<u>We</u> went on./<u>We went</u> on./<u>We went</u> on./<u>We went on.</u>", "We|went|on."),

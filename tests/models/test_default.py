@@ -171,6 +171,7 @@ def test_a_vowel_sign_or_a_percent_sign_is_no_punctuation():
         ["यह किताब ए.पी.जे. अब्दुल कलाम ने लिखी थी।", "एम. के. गांधी यहाँ आए थे।"],
         ["Sie feiert den 100. Geburtstag in der Hauptstr. 5 in Köln.", "Wir kommen alle."],
         ["- are you there?", "- yes I am here.", "- good to know.", "- see you later."],
+        ["so I told Anna — can you believe it? — that we would be late for the dinner."],
         ["Sultan II. Mahmut bunu yaptı.", "Sonra eve gitti."],
         ["— Ты придёшь завтра? — спросил он.", "— Да, я приду утром."],
     ],

@@ -101,6 +101,7 @@ def test_a_title_with_something_attached_ends_no_sentence(text):
         ["– Przyjdziesz jutro? – zapytał.", "– Tak, przyjdę."],
         ["เขาเกิดเมื่อวันที่ 5 ม.ค. พ.ศ. 2510 ที่กรุงเทพ"],
         ["ผมเกิดที่กรุงเทพ.", "พรุ่งนี้ฝนจะตก."],
+        ["มีนักเรียน 30 คน.", "ทุกคนมาเรียน."],
         ["ดร. สมชายมาวันที่ 5 มี.ค. เวลา 10.00 น. ที่ห้องใหญ่"],
         ["It weighs 12 lbs. — about as much as a cat.", "Take it."],
         ['그녀는 "어디 가니?" 하고 물었다.', "나는 웃었다."],

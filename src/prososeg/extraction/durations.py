@@ -38,10 +38,12 @@ def vowels_among(labels: Iterable[str]) -> set[str]:
     """Pick the vowels of a phone set. A digit for stress or tone, as in ARPAbet and pinyin, marks them."""
     labels = set(labels)
     numbered = {label for label in labels if _STRESS_OR_TONE.fullmatch(label)}
-    if any(label[-1] != "6" for label in numbered):  # in SAMPA, "E6" is a German diphthong
+    may_be_sampa = bool(labels & {"@", "{", "6"})
+    strays = 1 if may_be_sampa else 0
+    if sum(label[-1] != "6" for label in numbered) > strays:  # in SAMPA, "E6" is a German diphthong
         return numbered
     vowels = set(_VOWEL_LETTERS)
-    if labels & {"@", "{", "6"}:  # SAMPA, whose "Q" is an English vowel and the German glottal stop
+    if may_be_sampa:  # its "Q" is an English vowel and the German glottal stop
         vowels |= _SAMPA_VOWELS | ({"Q"} if "{" in labels or "V" in labels else set())
     elif len(labels & _ARPABET_VOWELS) > 3:
         vowels.remove("y")

@@ -41,28 +41,26 @@ def read_json3(document: Record) -> ToolWords:
 
 def read_captions(text: str) -> ToolWords:
     """Times inside cues, highlighted words, or else each cue as one item."""
-    return _timed_words(text, *header_and_cues(text))
+    header, cues = header_and_cues(text)
+    return _timed_words(text, header, cues, _grows(cues))
 
 
-def _timed_words(text: str, header: str, cues: list[Cue]) -> ToolWords:
+def _timed_words(text: str, header: str, cues: list[Cue], grows: bool) -> ToolWords:
     if _WORD_TIME.search(text):
         words = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text))))
         pieces = any(" " in shown_text(body) for _, _, body in cues)
+    elif highlight := highlight_of([body for *_, body in cues]):
+        words, pieces = highlighted_words(cues, highlight), True
     else:
-        bodies = [body for *_, body in cues]
-        if highlight := highlight_of(bodies):
-            words = highlighted_words(cues, highlight)
-        else:
-            items = [_cue_item(*cue) for cue in cues]
-            words = list(_additions(items)) if _grows(bodies) else items
-        pieces = bool(highlight) or marks_word_starts(words)
+        words = [_cue_item(*cue) for cue in cues]
+        words, pieces = (list(_additions(words)), True) if grows else (words, marks_word_starts(words))
     language = _LANGUAGE.search(header)
     return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
 
 
-def _grows(bodies: list[str]) -> bool:
+def _grows(cues: list[Cue]) -> bool:
     """Whether most cues of several words show the one before and more."""
-    shown = list(filter(None, map(shown_text, bodies)))
+    shown = [text for *_, body in cues if (text := shown_text(body))]
     longer = [(before, text) for before, text in pairwise(["", *shown]) if len(split_words(text)) > 1]
     grown = sum(before not in ("", text) and text.startswith(before) for before, text in longer)
     return grown > max(len(longer) / 2, 1)
@@ -71,12 +69,12 @@ def _grows(bodies: list[str]) -> bool:
 def _additions(items: list[RawWord]) -> Iterator[RawWord]:
     """What each cue adds to the one before: words, or the rest of a word, as in "well" and "-known,"."""
     pairs = list(pairwise([RawWord(""), *(item for item in items if item.text.strip())]))
-    is_by_letter = any(" " in last.text.strip() and _adds_letters(last, item) for last, item in pairs)
+    is_by_letter = sum(_adds_letters(*pair) for pair in pairs[1:]) > len(pairs) / 4
     for last, item in pairs:
         shown, text = last.text.strip(), item.text.strip()
         rest = text.removeprefix(shown)
         # A lone word may be said again, or be how the next one starts.
-        is_next = not rest or (_adds_letters(last, item) and not is_by_letter)
+        is_next = not is_by_letter and (not rest or _adds_letters(last, item))
         if rest == text or (is_next and len(split_words(shown)) == 1):
             rest = _unrolled(shown, text)
         ending, space, more = rest.partition(" ")
@@ -112,11 +110,11 @@ def _cue_item(start: str, end: str, body: str) -> RawWord:
 def running_text(text: str) -> str:
     """What the cues say, once, with a new line only where a speaker's name may start one."""
     header, timed_cues = header_and_cues(text)
-    bodies = [body for *_, body in timed_cues]
-    shown, timed = list(map(shown_text, bodies)), _timed_words(text, header, timed_cues)
+    bodies, grows = [body for *_, body in timed_cues], _grows(timed_cues)
+    shown, timed = list(map(shown_text, bodies)), _timed_words(text, header, timed_cues, grows)
     stays_highlighted = highlight_of(bodies) and any(a == b for a, b in pairwise(map(screen_text, shown)))
     is_by_piece = timed.pieces and not any(" " in word.text.strip() for word in timed.words)
-    if (grows := _grows(bodies)) or _WORD_TIME.search(text) or stays_highlighted or is_by_piece:
+    if grows or _WORD_TIME.search(text) or stays_highlighted or is_by_piece:
         words = [word.text for word in join_pieces(timed.words, pieces=timed.pieces)]
         return "\n".join(map(join_words, _by_names(words, len(words)) if grows else [words]))
     cues = [

@@ -19,8 +19,8 @@ def in_seconds(words: Sequence[RawWord]) -> Sequence[RawWord]:
     typical = median(lengths) if lengths else 0
     if not lengths or 10 <= typical < 60:  # these may be a CTC model's spikes
         steps = [b - a for a, b in pairwise(w.start for w in _spoken(words) if w.start is not None) if b > a]
-        fewest = 1 if lengths and typical == round(typical) else 2
-        if len(steps) >= fewest and median(steps) > 3 * typical:
+        least_ratio = 3 if len(steps) > 2 else 10
+        if len(steps) >= (1 if lengths else 2) and median(steps) > least_ratio * typical:
             lengths, typical = steps, median(steps)
     if 60 <= typical <= 1500:
         return [word._replace(start=seconds(word.start, 1000), end=seconds(word.end, 1000)) for word in words]

@@ -1,6 +1,6 @@
 """Words whose dot may not end a sentence.
 
-The language is often unknown, so all languages share each list. All but the last are in small letters.
+The language is often unknown, so all languages share each list. They are in small letters unless noted.
 """
 
 from itertools import chain
@@ -39,3 +39,6 @@ DOUBTFUL_AS_SPELLED = _of(
     vi="TP GS TS PGS ThS GS.TS PGS.TS",
 )  # fmt: skip
 """Like those, but in this case only. Swedish "sig." and "av." are whole words, and often end a sentence."""
+
+THAI = _of(th="ดร ผศ รศ นพ พญ ผอ รพ รร กทม กม ซม มม กก ชม สส สว ครม รมว บจก มี มิ เม")
+"""Doubtful too, as is any single Thai consonant. Each has three characters at most."""

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
-from prososeg.transcript.abbreviations import DOUBTFUL, DOUBTFUL_AS_SPELLED, LEADING, TRAILING
+from prososeg.transcript.abbreviations import DOUBTFUL, DOUBTFUL_AS_SPELLED, LEADING, THAI, TRAILING
 from prososeg.transcript.records import Word
 
 HAN, KANA = "\u3400-\u9fff", "\u3040-\u30ff"
@@ -38,7 +38,7 @@ _WORD = re.compile(  # French sets some marks off with a space
 _LETTER = re.compile(r"[^\W_]")
 _ALPHABETIC = re.compile(r"[^\W\d_]")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|(?:[ऀ-ॣ]{1,4}\.)+[ऀ-ॣ]{1,3}")
-_THAI_SHORTENED = re.compile(r"(?:^|[\s\d.])[ก-ฮเิี]{1,3}$")  # what a dot shortens, as in "ดร." or "มี.ค."
+_THAI_SHORTENED = re.compile(rf"(?:^|[\s\d.])(?:[ก-ฮ]|{'|'.join(sorted(THAI))})$")
 _THAI_INNER_DOT = re.compile(r"[ก-๎]\.[ก-ไ]")
 _GREEK_CAPITAL = re.compile(r"\W*[Ά-Ϋ](?![A-Za-z])")
 _AROUND_TITLE = re.compile(  # "him—Dr", "Mr./Mrs", and Arabic's vowel marks

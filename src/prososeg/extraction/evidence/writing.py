@@ -103,7 +103,7 @@ def _possible_stops(
     stops |= ellipses & "".join(texts).islower()  # with no capitals at all, a small letter says nothing
     initials = np.array([*(text.lstrip(DASHES + " ") for text in texts), ""], "U1")
     upper, lower = np.char.isupper(initials[1:]), np.char.islower(initials[1:])
-    if initials[0].islower() and not (stops & upper).any():  # then no dash is known to open a speech tag
+    if (stops & lower).any() and not (stops & upper).any():  # then a small letter marks no speech tag
         stops |= [text[-1] in "?!" for text in texts]
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
