@@ -97,6 +97,20 @@ def test_one_name_on_two_channels_is_two_speakers(tmp_path):
     lines = (f"SPEAKER call {n} {n - 1} 1 <NA> <NA> S0 <NA> <NA>\n" for n in (1, 2))
     (tmp_path / "call.rttm").write_text("".join(lines))
     assert [turn.label for turn in read_turns(tmp_path / "call.rttm")] == ["1-S0", "2-S0"]
+    assert read_turns(tmp_path / "call.rttm", channel=2) == (Interval("2-S0", 1, 2),)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Any pain? No, not much.", "AABBB"),
+        ("Any pain? But— Not much.", "AAABB"),
+        ("Any pain? OK. Not much.", "AAABB"),
+    ],
+)
+def test_a_given_turn_gets_the_recognised_word_that_opens_its_sentence(text, expected):
+    words = tuple(Word(word, n, n + 1, confidence=0.9) for n, word in enumerate(text.split()))
+    assert speakers(Transcript(words), turns=[Interval("A", 0, 3), Interval("B", 3, 5)]) == expected
 
 
 def test_turns_overrule_labels_and_keep_one_word_turns():

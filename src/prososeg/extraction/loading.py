@@ -38,7 +38,7 @@ def load_speech(
     if audio_name and Path(audio_name).suffix.lower() in TIMING_SUFFIXES:
         raise InputError(audio, "is not audio; pass word timings with --words")
     try:
-        turns = None if speakers is None else read_turns(speakers, audio_name=audio_name)
+        turns = None if speakers is None else read_turns(speakers, audio_name=audio_name, channel=channel)
         timed = resolve_words(
             audio,
             words,

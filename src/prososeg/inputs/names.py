@@ -50,7 +50,7 @@ def named_as(names: Collection[str], audio_name: str | None) -> list[str]:
 
 
 def of_channel(words: Sequence[RawWord], channel: int | None) -> Sequence[RawWord]:
-    """Of words on several channels, keep those of `channel` (from 1), or make the channels speakers."""
+    """Of words on several channels, make the channels speakers, and keep only `channel` (from 1) if given."""
     by_label: dict[str, list[RawWord]] = defaultdict(list)
     for word in words:
         if word.channel is not None:
@@ -63,10 +63,8 @@ def of_channel(words: Sequence[RawWord], channel: int | None) -> Sequence[RawWor
     ):  # mono sound in a stereo file
         return [word for word in words if word.channel in (labels[0], None)]
     if channel is not None:
-        numbers = _numbers(labels)
-        if channel not in numbers:
-            raise UnusableError(f"has no words on channel {channel} (its channels: {', '.join(labels)})")
-        return [word for word in words if word.channel in (labels[numbers.index(channel)], None)]
+        kept = channel_label(labels, channel, "words"), None
+        words = [word for word in words if word.channel in kept]
     speakers = [speaker for own in by_label.values() for speaker in {word.speaker for word in own} - {None}]
     reused = len(set(speakers)) < len(speakers)  # each channel counts its speakers from the start
     return [
@@ -89,12 +87,14 @@ def _channel_by_channel(words: Sequence[RawWord]) -> list[RawWord]:
     return [word for own in by_label.values() for word in own]
 
 
-def _numbers(labels: list[str]) -> list[int]:
-    """Tools count channels from A, from 0 or from 1."""
+def channel_label(labels: list[str], channel: int, contents: str) -> str:
+    """Which of the sorted labels is `channel`, counting from 1. Tools count from A, from 0 or from 1."""
     digits = [int(found[0]) for label in labels if (found := re.search(r"\d{1,4}$", label))]
-    if len(digits) == len(labels):
-        return [digit + (0 in digits) for digit in digits]
-    return list(range(1, len(labels) + 1))
+    is_numbered = len(digits) == len(labels)
+    numbers = [digit + (0 in digits) for digit in digits] if is_numbered else range(1, len(labels) + 1)
+    if channel not in numbers:
+        raise UnusableError(f"has no {contents} on channel {channel} (its channels: {', '.join(labels)})")
+    return labels[numbers.index(channel)]
 
 
 def _loosely(name: str) -> str:

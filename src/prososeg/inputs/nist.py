@@ -5,7 +5,7 @@ import math
 import re
 
 from prososeg.inputs.fields import probability
-from prososeg.inputs.names import SIDE, ByRecording
+from prososeg.inputs.names import SIDE, ByRecording, channel_label
 from prososeg.inputs.reading import ToolWords, UnusableError, within_limit
 from prososeg.transcript import Interval, Seconds
 from prososeg.transcript.pieces import RawWord, marks_word_starts, without_silences
@@ -76,21 +76,24 @@ def read_rttm_words(text: str, audio_name: str | None) -> ToolWords:
     return ToolWords(words)
 
 
-def parse_turns(text: str, audio_name: str | None) -> tuple[Interval, ...]:
-    """The SPEAKER lines of an RTTM file, by start time."""
+def parse_turns(text: str, audio_name: str | None, channel: int | None = None) -> tuple[Interval, ...]:
+    """The SPEAKER lines of an RTTM file, by start time. If it has several channels, `channel` picks one."""
     turns = []
     for number, fields in _records(text, "SPEAKER", audio_name):
         start, end = _span(number, fields[3:5])
         if start is None or end is None or end < start:
             raise UnusableError(f"line {number} has a turn with no start or duration")
         name = [fields[7], *fields[8:-2]] if fields[-1] == "<NA>" else fields[7:8]  # it may hold spaces
-        channel = side[1] if (side := SIDE.search(fields[1])) else fields[2]
-        turns.append((channel, Interval(" ".join(filter(_given, name)) or channel, start, end)))
+        side = found[1] if (found := SIDE.search(fields[1])) else fields[2]
+        turns.append((side, Interval(" ".join(part for part in name if part != "<NA>") or side, start, end)))
     if not turns:
         raise UnusableError("has no SPEAKER lines; speaker turns are read from an RTTM file")
     # A diariser that is run on each channel counts its speakers from the start.
-    reused = len({(channel, turn.label) for channel, turn in turns}) > len({turn.label for _, turn in turns})
-    named = (turn._replace(label=f"{channel}-{turn.label}") if reused else turn for channel, turn in turns)
+    reused = len({(side, turn.label) for side, turn in turns}) > len({turn.label for _, turn in turns})
+    if channel is not None and len(sides := sorted({side for side, _ in turns})) > 1:
+        chosen = channel_label(sides, channel, "turns")
+        turns = [(side, turn) for side, turn in turns if side == chosen]
+    named = (turn._replace(label=f"{side}-{turn.label}") if reused else turn for side, turn in turns)
     return tuple(sorted(named, key=lambda turn: turn.start))
 
 

@@ -92,10 +92,12 @@ def read_words(
     return Transcript(words, phones, language, reading.tiers, name, is_sure, reading.is_from_whisper)
 
 
-def read_turns(path: StrPath, *, audio_name: str | None = None) -> tuple[Interval, ...]:
-    """Read speaker turns from an RTTM file; `audio_name` picks the recording if it has several."""
+def read_turns(
+    path: StrPath, *, audio_name: str | None = None, channel: int | None = None
+) -> tuple[Interval, ...]:
+    """Read speaker turns from an RTTM file; `audio_name` and `channel` choose where it has several."""
     with naming(path):
-        return nist.parse_turns(read_text(path), audio_name)
+        return nist.parse_turns(read_text(path), audio_name, channel)
 
 
 def read_reference(path: StrPath, heard: Sequence[str] = ()) -> list[str]:

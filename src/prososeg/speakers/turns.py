@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from operator import attrgetter
 
 import numpy as np
@@ -13,7 +14,7 @@ from prososeg.errors import ProsoSegError, warn_about
 from prososeg.speakers.finding import find_speakers
 from prososeg.transcript import Interval, Transcript, Word
 from prososeg.transcript.repair import OVERRUN, ROUNDING
-from prososeg.transcript.text import LEADING_MARKS, ends_in_mark, ends_sentence
+from prososeg.transcript.text import DASHES, ELLIPSES, LEADING_MARKS, ends_in_mark, ends_sentence
 
 _TURN_PAUSE = 0.15  # seconds of silence that set a one-word turn off from its neighbours
 _OWN_LEAD = 1.5  # times its overlap, for a word whose own label matches the turn's speaker
@@ -32,13 +33,15 @@ def assign_speakers(
     S1, S2 and so on in order of appearance. With none of the three, the words stay without speakers.
     `num_speakers` fixes the number to find in the audio.
     """
-    if num_speakers is not None and num_speakers < 1:
-        raise ProsoSegError(f"the number of speakers must be at least 1, not {num_speakers}")
+    if num_speakers is not None and not (isinstance(num_speakers, Real) and num_speakers >= 1):
+        raise ProsoSegError(f"the number of speakers must be at least 1, not {num_speakers!r}")
     words = transcript.words
     if not words:
         return transcript
     if turns:
         speakers = _from_turns(transcript, turns)
+        if transcript.is_recognised:
+            speakers = _with_opening_words(words, speakers)
         if contours and (last := max(turn.end for turn in turns)) > contours.duration + OVERRUN:
             cause = f"the speaker turns go on to {last:.1f} s but the audio ends at {contours.duration:.1f} s"
             _doubt_turns(transcript, cause)
@@ -88,6 +91,17 @@ def _from_turns(transcript: Transcript, turns: Sequence[Interval]) -> list[str]:
     if (outside := np.count_nonzero(best < 0)) > len(best) / 3:
         _doubt_turns(transcript, f"{outside} of {len(best)} words lie outside the speaker turns given")
     return [ordered[owner].label for owner in owners.tolist()]
+
+
+def _with_opening_words(words: Sequence[Word], speakers: list[str]) -> list[str]:
+    """Give a turn the word that opens its first sentence, which a recogniser often times too early."""
+    for index in range(1, len(words) - 1):
+        if speakers[index - 1] == speakers[index] != speakers[index + 1]:
+            before, word, after = words[index - 1 : index + 2]
+            goes_on = not word.text.endswith((*DASHES, *ELLIPSES)) and after.start > word.end - ROUNDING
+            if goes_on and ends_sentence(before.text, word.text) and not ends_sentence(word.text, after.text):
+                speakers[index] = speakers[index + 1]
+    return speakers
 
 
 def _matching_labels(
