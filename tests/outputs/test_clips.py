@@ -4,6 +4,7 @@ import subprocess
 import wave
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -168,6 +169,24 @@ def test_a_rerun_removes_only_its_own_leftovers(tmp_path):
         killed.touch()
         write_dataset(plan(words), audio, wavs.parent)
         assert (busy.exists(), killed.exists()) == (True, False)
+
+
+def test_an_interrupted_rerun_leaves_no_text_beside_another_sound(tmp_path, monkeypatch):
+    words, folder = words_of(THREE), tmp_path / "set"
+    other, own = (save(tmp_path / name, sound_of(words)) for name in ("other.wav", "own.wav"))
+    for audio in other, own:
+        write_dataset(plan(words, min_seconds=2), audio, folder)
+    rename = Path.replace
+
+    def interrupted(path, target):
+        rename(path, target)
+        if target.name.endswith("0001.wav"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write_dataset(plan(words), own, folder)
+    assert [row["file_name"][:5] for row in audiofolder_rows(folder)] == ["other"] * clip_count(folder) != []
 
 
 def test_runs_at_the_same_time_lose_no_rows(tmp_path):

@@ -58,7 +58,8 @@ def write_dataset(
     earlier, tag = _clip_names(recording), recording[-8:].encode()  # the digest is never escaped
     remove_leftovers(folder / "wavs", recording)
 
-    # Nothing changes until everything has been written, and the manifests change last.
+    # Nothing changes until everything has been written. Then the earlier rows go, the sounds change and the
+    # new rows come, so that no interruption leaves a text beside another clip's sound.
     with ExitStack() as manifests, ExitStack() as sounds:
         blocks = read_blocks(audio, rate=None, channel=channel)
         for name, samples in zip(named, _excerpts(blocks, spans), strict=True):
@@ -66,12 +67,17 @@ def write_dataset(
                 sounds.enter_context(replacing(folder / "wavs" / f"{name}.wav", recording)), samples, rate
             )
         manifests.enter_context(FileLock(folder / _LOCK))  # other runs may be adding their rows
+        shortened = {}
         for file, own in _manifests(named).items():
             rows = _rows(folder / file)
             kept = [row for row in rows if tag not in row or not earlier.search(row.decode(errors="replace"))]
             kept = kept or [_DOUBTFUL_HEADER.encode()] * (file == DOUBTFUL)
-            content = b"".join(row + b"\n" for row in [*kept, *map(str.encode, own)])
-            manifests.enter_context(replacing(folder / file)).write_bytes(content)
+            _write_rows(manifests.enter_context(replacing(folder / file)), [*kept, *map(str.encode, own)])
+            if len(kept) < len(rows):
+                shortened[file] = kept
+        for file, kept in shortened.items():
+            with replacing(folder / file) as temporary:
+                _write_rows(temporary, kept)
     if not (folder / "README.md").exists():
         write_text(folder / "README.md", _CARD)
     for path in (folder / "wavs").glob(f"{recording}-*.wav"):
@@ -121,6 +127,10 @@ def _clip_names(recording: str) -> re.Pattern[str]:
 
 def _rows(manifest: Path) -> list[bytes]:
     return list(filter(None, manifest.read_bytes().splitlines())) if manifest.is_file() else []
+
+
+def _write_rows(manifest: Path, rows: Iterable[bytes]) -> None:
+    manifest.write_bytes(b"".join(row + b"\n" for row in rows))
 
 
 def _excerpts(
