@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numba
+import pytest
 
 import prososeg
 from prososeg import jit
@@ -33,3 +34,16 @@ def test_compiling_with_nowhere_to_keep_it_is_not_called_a_first_run(caplog):
         assert numba.njit(add_one)(1) == 2
     assert "NUMBA_CACHE_DIR" in caplog.text
     assert "first run" not in caplog.text
+
+
+@pytest.mark.parametrize(("pattern", "size"), [("*.nbi", 0), ("*.nbc", 100)])
+def test_a_damaged_cache_is_made_anew(tmp_path, monkeypatch, pattern, size):
+    def add_one(number):
+        return number + 1
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    jit.kernel(add_one)(1)
+    os.truncate(next(tmp_path.rglob(pattern)), size)
+    assert jit.kernel(add_one)(1) == 2
+    assert (again := jit.kernel(add_one))(1) == 2
+    assert again.stats.cache_hits

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import pickle
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -12,6 +13,7 @@ from numba.core.runtime import rtsys
 
 # Reordering sums lets loops vectorise. The flags that assume away NaN stay off: NaN means missing.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+_CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)  # a full disk, or a file that a crash cut short
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -31,7 +33,16 @@ class _QuickCache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)  # all that stored machine code needs
-        return self._load_overload(signature, context)
+        try:
+            return self._load_overload(signature, context)
+        except _CACHE_FAULTS:
+            with contextlib.suppress(OSError):
+                self.flush()  # a damaged index would also stop the saving
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(*_CACHE_FAULTS):
+            super().save_overload(signature, compiled)
 
 
 class _Announcer(event.Listener):
