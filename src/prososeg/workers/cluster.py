@@ -47,7 +47,7 @@ class ClusterWorkers(Workers):
             for future in distributed.as_completed(futures, loop=self._client.loop):
                 try:
                     outcome = future.result()
-                except CancelledError as error:
+                except (CancelledError, distributed.comm.CommClosedError) as error:
                     # Or Dask logs the tracebacks of its attempts to reconnect.
                     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
                     raise InputError(self._address, "lost the scheduler; run again to resume") from error
