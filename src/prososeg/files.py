@@ -1,8 +1,10 @@
 """Writing files whole or not at all."""
 
 import os
+import re
 import shutil
 import sys
+import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,6 +15,8 @@ from prososeg.errors import InputError, ProsoSegError, warn_about
 
 StrPath = str | os.PathLike[str]
 _TEMPORARY = ".prososeg-partial"
+_OPEN_FILE = re.compile(r"/dev/(?:std(out|err)|fd/(\d+))")
+_STANDARD_OUTPUT = "standard output"
 
 
 @contextmanager
@@ -22,13 +26,16 @@ def replacing(path: StrPath, owner: str = "") -> Iterator[Path]:
     `owner` lets `remove_leftovers` tell this work's files from those of others in the same folder.
     """
     target = Path(path)
-    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
-        raise InputError(path, "is a folder; name a file to write")
-    if os.fspath(path) == "-":
-        raise InputError(path, "is not standard output here; name a file to write")
+    _refuse_if_no_file(path)
     if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
         with _writing(path, target):
             yield target
+        return
+    if (descriptor := _descriptor(path)) is not None:  # nor a file that the shell has opened
+        with _writing(path), tempfile.TemporaryDirectory() as folder:
+            yield (temporary := Path(folder, target.name))
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(temporary.read_bytes())
         return
     target = target.resolve()
     temporary = target.with_name(f".{uuid.uuid4().hex}{_ending(owner)}")
@@ -44,6 +51,19 @@ def replacing(path: StrPath, owner: str = "") -> Iterator[Path]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def _descriptor(path: StrPath) -> int | None:
+    """The number of the open file that a name such as /dev/stdout stands for."""
+    found = _OPEN_FILE.fullmatch(os.fspath(path))
+    return int(found[2] or {"out": 1, "err": 2}[found[1]]) if found else None
+
+
+def _refuse_if_no_file(path: StrPath) -> None:
+    if Path(path).is_dir() or os.fspath(path).endswith(("/", os.sep)):
+        raise InputError(path, "is a folder; name a file to write")
+    if os.fspath(path) == "-":
+        raise InputError(path, "is not standard output here; name a file to write")
 
 
 @contextmanager
@@ -73,12 +93,18 @@ def write_text(path: StrPath, text: str) -> None:
         temporary.write_bytes(text.encode())
 
 
-def emit(text: str, output: StrPath | None) -> None:
+def emit(text: str, output: StrPath | None = None) -> None:
     """Write UTF-8 text to a file, or else to standard output."""
     if output:
         write_text(output, text)
-    else:
-        sys.stdout.buffer.write(text.encode())
+        return
+    if sys.stdout is None:
+        raise InputError(_STANDARD_OUTPUT, "is closed")
+    # Past the buffer, which would fail again at exit. A raw stream may take only a part at a time.
+    stream, rest = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer), memoryview(text.encode())
+    with _writing(_STANDARD_OUTPUT):
+        while rest:
+            rest = rest[stream.write(rest) :]
 
 
 def keep_as_old(path: Path, reason: str, transfer: Callable[[Path, Path], object] = Path.rename) -> None:
@@ -101,11 +127,19 @@ def refuse_pipe(audio: StrPath) -> None:
         raise InputError(audio, "is a pipe, which can be read only once; save it as a file")
 
 
-def refuse_overwrite(output: StrPath, inputs: Iterable[object]) -> None:
-    """Raise if `output` is one of the input files. Inputs that are not paths are passed over."""
+def check_output(output: StrPath, inputs: Iterable[object]) -> None:
+    """Before the work, raise if `output` is one of the input files, or its folder cannot be written.
+
+    Inputs that are not paths are passed over.
+    """
+    _refuse_if_no_file(output)
     target = Path(output)
-    if not target.is_file():
-        return
-    for source in inputs:
+    if _descriptor(output) is None and (target.is_file() or not target.exists()):
+        folder = next(parent for parent in target.resolve().parents if parent.exists())
+        if not folder.is_dir():
+            raise InputError(output, f"cannot be written ({folder} is a file)")
+        if not os.access(folder, os.W_OK):
+            raise InputError(output, f"cannot be written ({folder} is read-only)")
+    for source in inputs if target.is_file() else ():
         if isinstance(source, str | os.PathLike) and Path(source).exists() and target.samefile(source):
             raise InputError(output, "is also an input; choose another name for the output")

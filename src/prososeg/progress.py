@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 def track[T](items: Iterable[T], description: str, total: float | None = None) -> Iterable[T]:
     """Yield `items` under a progress bar."""
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         return items
     import rich.console
     import rich.progress

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,21 @@ def run(command):
 
 def scores(command):
     return json.loads(run(f"evaluate {command} --format json"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8_is_escaped_in_the_table():
+    Path("odd").mkdir()
+    for suffix in (".opus", ".json"):
+        shutil.copy(EXAMPLE / f"talk{suffix}", f"odd/caf\udce9{suffix}")
+    run("features odd -o t.csv --jobs 1")
+    assert set(pl.read_csv("t.csv")["recording"]) == {r"caf\udce9"}
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_training():
+    Path("c/en0.wav").write_text("unreadable, but never reached")
+    with pytest.raises(ProsoSegError, match=r"m\.model: cannot be written \(.*en0\.wav is a file"):
+        run("train c -o c/en0.wav/m.model")
 
 
 def test_features_of_one_recording_and_its_contours():

@@ -22,7 +22,7 @@ def segment_one(
         words = timing_file_beside(audio, job.reading["tiers"])
     given = [audio, job.model, job.reading["speakers"], transcript]
     for path in written:  # words saved by an earlier run of the same command are read, not written
-        files.refuse_overwrite(path, given if path is save_words else [*given, words])
+        files.check_output(path, given if path is save_words else [*given, words])
 
     name = (audio or words).stem
     if scheduler:

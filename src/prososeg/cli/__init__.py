@@ -1,8 +1,11 @@
 """The command line. Commands import the library when they run, which keeps `--help` quick."""
 
 import gc
+import os
+import signal
 import sys
 import warnings
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -57,6 +60,9 @@ app.command()(example)
 def main() -> None:
     """Run the command line; a fault in the input becomes one line and exit status 1."""
     warnings.formatwarning = lambda message, *_, **__: f"prososeg: warning: {message}\n"
+    if sys.stderr is None:  # or messages would go to standard output
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # tidy up, as after Ctrl-C
     gc.set_threshold(100_000)  # imports and words make many objects, and almost no cycles
     try:
         app()

@@ -28,7 +28,7 @@ def clips(
     punctuate: options.Punctuate = False,
 ) -> None:
     """Cut a recording into a WAV file a sentence, with LJSpeech and Hugging Face manifests."""
-    from prososeg.files import refuse_overwrite, refuse_pipe
+    from prososeg.files import check_output, refuse_pipe
     from prososeg.models import load_model
     from prososeg.outputs import ClipLimits, dataset
     from prososeg.outputs.clips import plan_clips
@@ -37,7 +37,7 @@ def clips(
     refuse_pipe(audio)
     limits = ClipLimits(min_seconds, max_seconds, padding)
     for manifest in (dataset.LJSPEECH, dataset.AUDIOFOLDER, dataset.DOUBTFUL):
-        refuse_overwrite(output / manifest, reading.files)
+        check_output(output / manifest, reading.files)
     segmenter = Segmenter(load_model(model), threshold, punctuate)
     speech = segmenter.load(audio, **vars(reading))
     planned = plan_clips(speech, segmenter.segment(speech), limits)

@@ -8,7 +8,6 @@ from typer import Option
 
 from prososeg.cli import corpus_options as corpus
 from prososeg.cli.groups import with_groups
-from prososeg.errors import InputError
 
 
 @with_groups
@@ -31,8 +30,6 @@ def compare(
     from prososeg.study.findings import BETWEEN_LANGUAGES, sheets_of
     from prososeg.study.page import render_page
 
-    if output.is_dir():
-        raise InputError(output, "is a folder; name the page to write")
     data = choice.source(source, break_at_words)
     data.protect(output)
     studies = study_languages(data.examples(), steps)

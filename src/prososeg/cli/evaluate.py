@@ -28,7 +28,7 @@ def evaluate(
     results: corpus.Results,
 ) -> None:
     """Score a model against reference sentences, by language and genre."""
-    from prososeg.files import refuse_overwrite
+    from prososeg.files import check_output
     from prososeg.models import load_model
     from prososeg.segmentation.segmenter import Segmenter
     from prososeg.study import evaluation
@@ -36,7 +36,7 @@ def evaluate(
     data = choice.source(source, asr_model=asr_model)
     if output := results.output:
         data.protect(output)
-        refuse_overwrite(output, (model, baseline))
+        check_output(output, (model, baseline))
     segmenters = [
         Segmenter(load_model(model), threshold),
         *([Segmenter(load_model(baseline))] if baseline else []),

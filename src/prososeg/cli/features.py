@@ -1,7 +1,6 @@
 """`prososeg features`."""
 
 import dataclasses
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -51,7 +50,7 @@ def features(
     """
     from prososeg.batch.sources import find_corpus, is_corpus_list, names_many
     from prososeg.extraction import FeatureSettings, Recipe, load_speech
-    from prososeg.files import refuse_overwrite, refuse_same
+    from prososeg.files import check_output, emit, refuse_same
     from prososeg.outputs.table import contour_frame, feature_frame, write_frame
     from prososeg.study import tables
     from prososeg.study.measuring import corpus_table, with_labels
@@ -94,10 +93,10 @@ def features(
         if contours and source is None:
             raise ProsoSegError("--contours needs a recording")
         for path in written:
-            refuse_overwrite(path, (source, reference, *reading.files))
+            check_output(path, (source, reference, *reading.files))
         speech = load_speech(source, **vars(reading), save_words=save_words, pitch_range=recipe.pitch_range)
         for path in filter(None, (output, contours)):  # the words may have been found beside the audio
-            refuse_overwrite(path, [speech.transcript.source])
+            check_output(path, [speech.transcript.source])
         table = feature_frame(speech, recipe.settings)
         if reference:
             table = with_labels(table, reference, speech.transcript)
@@ -107,7 +106,7 @@ def features(
     if output:
         tables.write_table(table, recipe, output)
     else:
-        sys.stdout.buffer.write(tables.to_csv(table, recipe).encode())
+        emit(tables.to_csv(table, recipe))
     if failures:
         say(f"{table['recording'].n_unique()} recordings measured, {len(failures)} failed")
         raise Exit(1)

@@ -15,6 +15,7 @@ def segment_live(
     """Print each sentence as soon as it is finished. `settings` are those of `Stream`."""
     from prososeg.audio import read_blocks
     from prososeg.audio.samples import ANALYSIS_RATE
+    from prososeg.files import emit
     from prososeg.inputs import checked_language
     from prososeg.outputs.plain import sentence_to_json, sentence_to_text
     from prososeg.segmentation.feeding import feed, raw_blocks
@@ -40,5 +41,4 @@ def segment_live(
     lines = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
     line_of = sentence_to_json if format == "json" else sentence_to_text
     for sentence in feed(stream, lines, blocks, rate, is_pipe=bool(audio and not audio.is_file())):
-        sys.stdout.buffer.write(f"{line_of(sentence)}\n".encode())
-        sys.stdout.buffer.flush()
+        emit(f"{line_of(sentence)}\n")

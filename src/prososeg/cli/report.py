@@ -20,15 +20,15 @@ def report(
     threshold: options.Threshold = None,
 ) -> None:
     """Write one offline HTML page on which to see and hear the sentences."""
-    from prososeg.files import refuse_overwrite, refuse_pipe, write_text
+    from prososeg.files import check_output, refuse_pipe, write_text
     from prososeg.models import load_model
     from prososeg.outputs.report import to_report
     from prososeg.segmentation.segmenter import Segmenter
 
     refuse_pipe(audio)
-    refuse_overwrite(output, (audio, model, *reading.files))
+    check_output(output, (audio, model, *reading.files))
     is_page = output.suffix.lower() in (".html", ".htm")
-    if output.is_file() and not is_page:  # such as the words beside the audio
+    if output.is_file() and output.stat().st_size and not is_page:  # such as the words beside the audio
         raise InputError(output, "exists and is not a page; give a name that ends in .html")
     segmenter = Segmenter(load_model(model), threshold)
     speech = segmenter.load(audio, **vars(reading))

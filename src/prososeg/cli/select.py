@@ -35,13 +35,13 @@ class _Data:
         self, choice: corpus.Choice, output: Path | None, splits: Sequence[str | None] | None = _SEARCHED
     ) -> Examples:
         from prososeg.extraction import PROSODIC
-        from prososeg.files import refuse_overwrite
+        from prososeg.files import check_output
         from prososeg.study.examples import choose_features
 
         data = choice.source(self.source, self.break_at_words)
         if output:
             data.protect(output)
-            refuse_overwrite(output, [self.features])
+            check_output(output, [self.features])
         return choose_features(data.examples(splits), self.features, PROSODIC)
 
 

@@ -1,6 +1,5 @@
 """`prososeg train`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -38,7 +37,7 @@ def train(
 ) -> None:
     """Train a model on your own recordings, or on a feature table."""
     from prososeg.extraction import LEXICAL, PROSODIC
-    from prososeg.files import refuse_overwrite
+    from prososeg.files import check_output, emit
     from prososeg.models import Model, load_model, save_model
     from prososeg.models.binning import MAX_BINS
     from prososeg.models.stumps import StumpModel
@@ -52,7 +51,7 @@ def train(
     for_stumps = any((features, rounds, exact, break_at_words, pitch_floor, pitch_ceiling))
     data = choice.source(source, break_at_words, pitch_range=pitch_range, asr_model=asr_model)
     data.protect(output)
-    refuse_overwrite(output, (model, features))
+    check_output(output, (model, features))
 
     trained: Model
     if model == "paper" or isinstance(base, StumpModel) or (base is None and (for_stumps or data.is_table)):
@@ -71,4 +70,4 @@ def train(
             base or load_model("default"), recordings, data.reading, source
         )
     save_model(trained, output)
-    sys.stdout.write(summary)
+    emit(summary)

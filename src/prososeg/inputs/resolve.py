@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prososeg.errors import InputError, ProsoSegError
-from prososeg.files import StrPath, refuse_overwrite, replacing
+from prososeg.files import StrPath, check_output, replacing
 from prososeg.inputs.languages import checked_language
 from prososeg.inputs.neighbours import timing_file_beside, warn_of_unusable
 from prososeg.inputs.own_text import read_own_text, with_own_text
@@ -64,7 +64,7 @@ def resolve_words(
     if save_words is None or is_saved:
         found = heard()
     else:
-        refuse_overwrite(save_words, [audio, words, transcript])
+        check_output(save_words, [audio, words, transcript])
         with replacing(save_words) as temporary:  # a bad name fails before the slow part
             found = heard()
             used = Options(channel, (model or DEFAULT_MODEL) if words is None else None)

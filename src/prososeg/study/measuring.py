@@ -94,7 +94,12 @@ def _with_warnings(measure: Callable[[], Table]) -> tuple[Table, list[str]]:
     """A table that comes from the cache must still say what was wrong with its recordings."""
     with warnings.catch_warnings(record=True, action="always", category=ProsoSegWarning) as caught:
         table = measure()
-    return table, list(dict.fromkeys(str(warning.message) for warning in caught))
+    return table, list(dict.fromkeys(_encodable(str(warning.message)) for warning in caught))
+
+
+def _encodable(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _measure(run: _Run, workers: Workers, reading: CorpusReading, settings: FeatureSettings) -> Table:
@@ -140,7 +145,7 @@ def _rows(reading: CorpusReading, recipe: Recipe, task: tuple[Recording, Transcr
 
 
 def _origin(recording: Recording) -> tuple[str | None, ...]:
-    return recording.id, recording.language, recording.genre, recording.split, recording.speaker
+    return _encodable(recording.id), recording.language, recording.genre, recording.split, recording.speaker
 
 
 def _label_column(reference: Path | None, transcript: Transcript) -> Column:

@@ -10,7 +10,7 @@ from pathlib import Path
 from prososeg.audio import PitchRange
 from prososeg.errors import InputError, warn_about
 from prososeg.extraction import FeatureSettings, Recipe
-from prososeg.files import refuse_overwrite
+from prososeg.files import check_output
 from prososeg.inputs import AUDIO_SUFFIXES, Recording, language_code, read_manifest
 from prososeg.inputs.manifest import manifest_of
 from prososeg.study import tables
@@ -71,7 +71,7 @@ class Source:
             *(file for file in named if isinstance(file, Path)),
         ]
         for output in filter(None, outputs):
-            refuse_overwrite(output, [*inputs, *self._words_named_like(output)])
+            check_output(output, [*inputs, *self._words_named_like(output)])
 
     def _words_named_like(self, output: Path) -> Iterator[Path | None]:
         """The timing files that would be found beside those recordings whose names `output` starts with."""
