@@ -101,62 +101,94 @@ def join_pieces(items: Sequence[RawWord | Word], *, pieces: bool | None = None) 
     With `pieces`, an item with no leading space continues the word before, except in unspaced
     scripts; None decides from `items`. Punctuation lends a word no time, as it often lies in a pause.
     """
-    if pieces is None:
-        pieces = marks_word_starts(items)
-    words: list[RawWord] = []
-    opening = ""  # marks that wait for the next word
-    last_item, first_items = "", [item.text for item in items[:_LONGEST_SPELLED]]
-    starts_word = quoted = False
-    is_low_quoted = False  # German closes „ with the mark that opens in English
-    is_after_space = False  # written before the next word, or before its opening marks
+    joiner = _Joiner(marks_word_starts(items) if pieces is None else pieces, items)
     for item in items:
+        joiner.add(item)
+    return [word for word in joiner.finished() if not _NON_SPEECH.fullmatch(word.text)]
+
+
+class _Joiner:
+    """The words so far, and what the items before say about the next one."""
+
+    def __init__(self, pieces: bool, items: Sequence[RawWord | Word]) -> None:
+        self._pieces = pieces
+        self._first_items = [item.text for item in items[:_LONGEST_SPELLED]]
+        self._last_item = ""
+        self._words: list[RawWord] = []
+        self._opening = ""  # marks that wait for the next word
+        self._starts_word = False
+        self._is_after_space = False  # written before the next word, or before its opening marks
+        self._is_quoted = False
+        self._is_low_quoted = False  # German closes „ with the mark that opens in English
+
+    def add(self, item: RawWord | Word) -> None:
         written = _SPECIAL_TOKEN.sub("", item.text) if "<" in item.text or "_" in item.text else item.text
         text = written.strip(_BLANK)
-        is_after_space = is_after_space or (not opening and " " in written.partition(text or "\0")[0])
+        self._is_after_space |= not self._opening and " " in written.partition(text or "\0")[0]
+        self._starts_word |= bool(written) and written[0] in _BLANK
         if not text:
-            starts_word = starts_word or bool(written)
-            continue
-        starts_word = starts_word or written[0] in _BLANK
-        if text.strip(_MARKS):
-            is_piece = not starts_word and (pieces or _is_spelled_on(words, last_item, item, first_items))
-            if words and not opening and _continues(words[-1], item, text, is_piece):
-                words[-1] = _extended(words[-1], item, text)
-            else:
-                is_glued = words and not starts_word and not opening
-                if is_glued and text[0] in TRAILING_MARKS and has_unspaced(text):
-                    rest = text.lstrip(TRAILING_MARKS)
-                    words[-1] = words[-1]._replace(text=words[-1].text + text.removesuffix(rest))
-                    text = rest
-                is_apart = (
-                    opening and (starts_word if pieces else opening[-1] in DASHES) and not has_unspaced(text)
-                )
-                text = f"{opening} {text}" if is_apart else opening + text
-                is_kept = item.spaced or (
-                    is_after_space and bool(words) and _is_optional(words[-1].text, text)
-                )
-                words.append(RawWord(text, *item[1:5], spaced=is_kept))
-                opening = ""
-        elif (
-            not words
-            or opening
-            or _opens(text, words[-1].text, starts_word if pieces else None, quoted, is_low_quoted)
-        ):
-            opening += text
+            return
+        if not text.strip(_MARKS):
+            self._add_marks(text)
+        elif self._continues(item, text):
+            self._words[-1] = _extended(self._words[-1], item, text)
         else:
-            opening = text.removeprefix(closing := text.rstrip(_WIDE_OPENERS))  # as in Whisper's token "、「"
-            gap = (
-                " "
-                if (starts_word if pieces else text[0] in DASHES) and space_between(words[-1].text, text)
-                else ""
-            )
-            words[-1] = words[-1]._replace(text=words[-1].text + gap + closing)
-        quoted ^= written.count('"') % 2 == 1
-        is_low_quoted = (is_low_quoted or "„" in text) and "“" not in text and "”" not in text
-        starts_word, last_item = written[-1] in _BLANK, written
-        is_after_space = is_after_space if opening else written[-1] == " "
-    if opening and words:
-        words[-1] = words[-1]._replace(text=words[-1].text + opening)
-    return [word for word in words if not _NON_SPEECH.fullmatch(word.text)]
+            self._add_word(item, text)
+        self._is_quoted ^= written.count('"') % 2 == 1
+        self._is_low_quoted = (self._is_low_quoted or "„" in text) and "“" not in text and "”" not in text
+        self._starts_word, self._last_item = written[-1] in _BLANK, written
+        if not self._opening:
+            self._is_after_space = written[-1] == " "
+
+    def finished(self) -> list[RawWord]:
+        if self._opening and self._words:
+            self._attach(self._opening)
+        return self._words
+
+    def _attach(self, marks: str) -> None:
+        self._words[-1] = self._words[-1]._replace(text=self._words[-1].text + marks)
+
+    def _continues(self, item: RawWord | Word, text: str) -> bool:
+        if not self._words or self._opening:
+            return False
+        is_piece = not self._starts_word and (
+            self._pieces or _is_spelled_on(self._words, self._last_item, item, self._first_items)
+        )
+        return _is_rest_of(self._words[-1], item, text, is_piece)
+
+    def _add_word(self, item: RawWord | Word, text: str) -> None:
+        if self._opening:
+            is_apart = self._starts_word if self._pieces else self._opening[-1] in DASHES
+            text = self._opening + " " * (is_apart and not has_unspaced(text)) + text
+        elif self._words and not self._starts_word and text[0] in TRAILING_MARKS and has_unspaced(text):
+            rest = text.lstrip(TRAILING_MARKS)
+            self._attach(text.removesuffix(rest))
+            text = rest
+        is_kept = self._is_after_space and bool(self._words) and _is_optional(self._words[-1].text, text)
+        self._words.append(RawWord(text, *item[1:5], spaced=item.spaced or is_kept))
+        self._opening = ""
+
+    def _add_marks(self, marks: str) -> None:
+        if not self._words or self._opening or self._opens(marks, self._words[-1].text):
+            self._opening += marks
+            return
+        closing = marks.rstrip(_WIDE_OPENERS)  # as in Whisper's token "、「"
+        is_apart = self._starts_word if self._pieces else marks[0] in DASHES
+        self._attach(" " * (is_apart and space_between(self._words[-1].text, marks)) + closing)
+        self._opening = marks.removeprefix(closing)
+
+    def _opens(self, marks: str, previous: str) -> bool:
+        """Whether loose marks belong to the next word. Only among pieces do the spaces tell."""
+        is_glued = self._pieces and not self._starts_word
+        if marks[0] in "\"'":
+            if not self._pieces or has_unspaced(previous):
+                return marks[0] == '"' and not self._is_quoted
+            return self._starts_word
+        if marks[0] in DASHES:
+            return not is_glued and ends_sentence(previous) and not has_unspaced(previous)
+        if marks[0] == "«" and is_glued and previous[-1] not in "'’:":  # as in German »Ja«
+            return False
+        return marks[0] in OPENERS and not (self._is_low_quoted and marks[0] == "“")
 
 
 def _is_optional(left: str, right: str) -> bool:
@@ -166,7 +198,7 @@ def _is_optional(left: str, right: str) -> bool:
     return not _CJK_JOINT.match(left.rstrip(_MARKS)[-1:] + right.lstrip(_MARKS)[:1])
 
 
-def _continues(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -> bool:
+def _is_rest_of(word: RawWord, item: RawWord | Word, text: str, is_piece: bool) -> bool:
     if not text.isascii() and unicodedata.category(text[0]).startswith("M"):
         return True  # a vowel sign or accent cannot start a word
     if word.text.endswith(_UNFINISHED) or text.startswith(_DEPENDENT):
@@ -213,16 +245,3 @@ def _extended(word: RawWord, piece: RawWord | Word, text: str) -> RawWord:
     speaker = word.speaker or piece.speaker
     end, confidence = max(ends, default=None), min(confidences, default=None)
     return RawWord(word.text + text, start, end, speaker, confidence, spaced=word.spaced)
-
-
-def _opens(marks: str, previous: str, spaced: bool | None, quoted: bool, is_low_quoted: bool) -> bool:
-    """Whether loose marks belong to the next word. `spaced` is None where the source does not say."""
-    if marks[0] in "\"'":
-        if spaced is None or has_unspaced(previous):
-            return marks[0] == '"' and not quoted
-        return spaced
-    if marks[0] in DASHES:
-        return spaced is not False and ends_sentence(previous) and not has_unspaced(previous)
-    if marks[0] == "«" and spaced is False and previous[-1] not in "'’:":  # as in German »Ja«
-        return False
-    return marks[0] in OPENERS and not (is_low_quoted and marks[0] == "“")
