@@ -21,6 +21,7 @@ SEGMENT = {"text": "this voice", "start": 0.2, "end": 0.9, "words": WORDS[:2]}
         json.dumps({"result": WORDS[:2], "text": "this voice"}),
         [{"is_final": False, "words": WORDS[:1]}, {"is_final": True, "words": WORDS[:2]}],
         [SEGMENT, {"type": "UtteranceEnd", "channel": [0, 1], "last_word_end": 0.9}],
+        [{"Id": "a1" * 16, "Text": "this", "Offset": 2000000, "Duration": 3000000}, SEGMENT],
         {"Transcript": {"Results": [{"IsPartial": False, "Alternatives": [{"Items": WORDS[:2]}]}]}},
         {"mode": "2pass-offline", "text": "this voice", "timestamp": "[[200,500],[500,900]]"},
     ],

@@ -1,5 +1,6 @@
 """`prososeg evaluate`."""
 
+import warnings
 from typing import Annotated
 
 from typer import Option
@@ -7,7 +8,7 @@ from typer import Option
 from prososeg.cli import corpus_options as corpus
 from prososeg.cli import options
 from prososeg.cli.groups import with_groups
-from prososeg.errors import warn_about
+from prososeg.errors import ProsoSegWarning, warn_about
 
 
 @with_groups
@@ -41,7 +42,9 @@ def evaluate(
         Segmenter(load_model(model), threshold),
         *([Segmenter(load_model(baseline))] if baseline else []),
     ]
-    scores = [evaluation.evaluate(data, segmenter, split) for segmenter in segmenters]
+    scores = [evaluation.evaluate(data, segmenters[0], split)]
+    with warnings.catch_warnings(action="ignore", category=ProsoSegWarning):  # they have just been given
+        scores += [evaluation.evaluate(data, segmenter, split) for segmenter in segmenters[1:]]
     if not any(counts.boundaries for counts in scores[0][evaluation.ALL, evaluation.ALL]):
         warn_about(source, "has no sentence ends to score, as a recording's last word does not count")
     results.emit(evaluation.scores_json(*scores), evaluation.scores_sheet(*scores))

@@ -1,5 +1,6 @@
 """A streaming recogniser's messages: which are final, and what a saved series of them comes to."""
 
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +20,7 @@ _NOTICES = frozenset(
 """Kinds of a live service's messages that hold no words. The last are Speechmatics'."""
 _NOTICE_KEYS = frozenset({"speecheventtype", "totalbilledtime", "speakerlabels", "languageprob"})
 """Google, Watson and WhisperLive also send these with no words beside them."""
+_AZURE_ID = re.compile("[0-9a-f]{32}")
 
 
 def is_final(message: Record) -> bool:
@@ -32,6 +34,8 @@ def is_final(message: Record) -> bool:
         rest = (message[key] for key in message.keys() - _NOTICE_KEYS)
         if not any(isinstance(value, list | dict) and value for value in rest):
             return False
+    if message.keys() >= {"text", "offset"} and _AZURE_ID.fullmatch(str(message.get("id"))):
+        return "recognitionstatus" in message
     if message == {"state": "listening"}:  # Watson
         return False
     finished = message.get("isfinal", "stability" not in message)  # Google leaves out what is false
