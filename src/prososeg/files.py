@@ -128,18 +128,19 @@ def refuse_pipe(audio: StrPath) -> None:
 
 
 def check_output(output: StrPath, inputs: Iterable[object]) -> None:
-    """Before the work, raise if `output` is one of the input files, or its folder cannot be written.
+    """Before the work, raise if `output` is one of the input files, or cannot be made in its folder.
 
     Inputs that are not paths are passed over.
     """
     _refuse_if_no_file(output)
     target = Path(output)
-    if _descriptor(output) is None and (target.is_file() or not target.exists()):
+    if not target.exists():
         folder = next(parent for parent in target.resolve().parents if parent.exists())
         if not folder.is_dir():
             raise InputError(output, f"cannot be written ({folder} is a file)")
         if not os.access(folder, os.W_OK):
             raise InputError(output, f"cannot be written ({folder} is read-only)")
-    for source in inputs if target.is_file() else ():
-        if isinstance(source, str | os.PathLike) and Path(source).exists() and target.samefile(source):
+    elif target.is_file():
+        paths = (Path(source) for source in inputs if isinstance(source, str | os.PathLike))
+        if any(path.exists() and target.samefile(path) for path in paths):
             raise InputError(output, "is also an input; choose another name for the output")

@@ -1,9 +1,8 @@
-"""The command under a shell: redirections, closed streams, a full disk and signals."""
+"""The command under a shell: redirections, closed streams and a full disk."""
 
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 
@@ -56,22 +55,3 @@ def test_a_folder_is_segmented_with_standard_error_closed(shell, tmp_path):
     result = shell(f"{PROSOSEG} segment . -o out --model paper --jobs 1 2>&-")
     assert (result.returncode, result.stdout) == (0, "")
     assert (tmp_path / "out/talk.sentences.txt").read_text().startswith("this voice")
-
-
-def test_termination_leaves_no_partial_file(tmp_path):
-    os.mkfifo(words := tmp_path / "words")
-    command = [
-        sys.executable,
-        "-m",
-        "prososeg",
-        "segment",
-        "--words",
-        words,
-        "--save-words",
-        tmp_path / "a.json",
-    ]
-    with subprocess.Popen(command) as process, words.open("w"):  # opens once the command is reading
-        assert len(list(tmp_path.iterdir())) == 2
-        process.terminate()
-        assert process.wait() == 128 + signal.SIGTERM
-    assert list(tmp_path.iterdir()) == [words]

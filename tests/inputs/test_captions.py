@@ -223,6 +223,10 @@ def test_text_or_a_highlight_that_grows_gives_each_word_once(bodies, tmp_path):
             "Thank|you|Surely",
         ),
         ("We/We go/I/It/It is/It is so/We/We walk/We walked/We walked on", "We|go|I|It|is|so|We|walked|on"),
+        (
+            "We/We go/We go un/We go under/Gal/Galileo/Galileo orb/Galileo orbits",
+            "We|go|under|Galileo|orbits",
+        ),
         ("W/We/We g/We go/We go o/We go on/S/So/So w/So we", "We|go|on|So|we"),
         ("We/We went//We went on./- So/- So did/- So did he.", "We|went|on.|- So|did|he."),
         ("<u>We</u> went on./<u>We went</u> on./<u>We went</u> on./<u>We went on.</u>", "We|went|on."),

@@ -68,7 +68,7 @@ def test_many_recordings_are_matched_by_name_and_channels_are_speakers(saved):
         ("hello", "A"),
         ("hi", "B"),
     ]
-    assert read_words(path, audio_name="call.wav", channel=2).words == (Word("hi", 2, 3, "B"),)
+    assert read_words(path, audio_name="call.wav", channel=2).texts == ["hi"]
     with pytest.raises(InputError, match=r"3 recordings .* \(talk.wav\)"):
         read_words(path, audio_name="talk.wav")
 

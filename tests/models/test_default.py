@@ -201,7 +201,7 @@ def test_a_recognisers_words_read_back_from_json_give_the_same_probabilities():
     assert prososeg.segment(AUDIO, render(result, "json")).words == result.words
 
 
-@pytest.mark.parametrize("layout", ["openai", "hugging face"])
+@pytest.mark.parametrize("layout", ["openai", "hugging face", "its chunks"])
 def test_whispers_marks_are_guesses_even_without_confidences(layout, tmp_path):
     text = " ".join(REFERENCE).replace(". When", ", when")
     words = [w._replace(text=t) for w, t in zip(read_words(WORDS).words, text.split(), strict=True)]
@@ -210,7 +210,7 @@ def test_whispers_marks_are_guesses_even_without_confidences(layout, tmp_path):
         document = {"language": "english", "duration": 30, "text": text, "words": items}
     else:
         items = [{"text": f" {w.text}", "timestamp": [w.start, w.end]} for w in words]
-        document = {"text": text, "chunks": items}
+        document = items if layout == "its chunks" else {"text": text, "chunks": items}
     result = prososeg.segment(AUDIO, document)
     assert lengths(result) == LENGTHS != lengths(prososeg.segment(AUDIO, words))
     assert prososeg.segment(AUDIO, render(result, "json")).words == result.words

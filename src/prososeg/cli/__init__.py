@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 import warnings
 from pathlib import Path
@@ -62,7 +61,6 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"prososeg: warning: {message}\n"
     if sys.stderr is None:  # or messages would go to standard output
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # tidy up, as after Ctrl-C
     gc.set_threshold(100_000)  # imports and words make many objects, and almost no cycles
     try:
         app()

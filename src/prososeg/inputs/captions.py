@@ -69,7 +69,9 @@ def _grows(cues: list[Cue]) -> bool:
 def _additions(items: list[RawWord]) -> Iterator[RawWord]:
     """What each cue adds to the one before: words, or the rest of a word, as in "well" and "-known,"."""
     pairs = list(pairwise([RawWord(""), *(item for item in items if item.text.strip())]))
-    is_by_letter = sum(_adds_letters(*pair) for pair in pairs[1:]) > len(pairs) / 4
+    # A cue of several words leaves no doubt, though one revised word shows no habit.
+    lengthened = sum(" " in last.text.strip() and _adds_letters(last, item) for last, item in pairs)
+    is_by_letter = lengthened > max(1, len(pairs) / 50)
     for last, item in pairs:
         shown, text = last.text.strip(), item.text.strip()
         rest = text.removeprefix(shown)

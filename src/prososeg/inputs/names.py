@@ -50,7 +50,7 @@ def named_as(names: Collection[str], audio_name: str | None) -> list[str]:
 
 
 def of_channel(words: Sequence[RawWord], channel: int | None) -> Sequence[RawWord]:
-    """Of words on several channels, make the channels speakers, and keep only `channel` (from 1) if given."""
+    """Of words on several channels, keep those of `channel` (from 1), or make the channels speakers."""
     by_label: dict[str, list[RawWord]] = defaultdict(list)
     for word in words:
         if word.channel is not None:
@@ -64,7 +64,7 @@ def of_channel(words: Sequence[RawWord], channel: int | None) -> Sequence[RawWor
         return [word for word in words if word.channel in (labels[0], None)]
     if channel is not None:
         kept = channel_label(labels, channel, "words"), None
-        words = [word for word in words if word.channel in kept]
+        return [word for word in words if word.channel in kept]
     speakers = [speaker for own in by_label.values() for speaker in {word.speaker for word in own} - {None}]
     reused = len(set(speakers)) < len(speakers)  # each channel counts its speakers from the start
     return [

@@ -188,7 +188,8 @@ def _read_list(values: list[Any], audio_name: str | None) -> ToolWords | None:
         plain(parse_json(v)) if isinstance(v, str) and is_json(v) else v for v in values
     ]  # Vosk's strings
     if not values or _is_items(values) or isinstance(values[0], str):
-        return _read_items(_of_named_recording(values, audio_name))
+        is_chunk = bool(values) and isinstance(values[0], dict) and values[0].keys() == {"text", "timestamp"}
+        return replace(_read_items(_of_named_recording(values, audio_name)), is_from_whisper=is_chunk)
     records = [value for value in values if isinstance(value, dict)]
     if len(records) == len(values) and all("start" in r and "text" in r for r in records):
         return whisper.read_segments(records)

@@ -48,7 +48,9 @@ def assign_speakers(
     elif any(word.speaker is not None for word in words):
         speakers = _filled(words)
         if not transcript.has_sure_speakers:
-            speakers = _at_written_ends(words, _without_flicker(words, speakers))
+            is_typed = not transcript.is_recognised
+            speakers = _without_flicker(words, speakers, is_typed)
+            speakers = speakers if is_typed else _at_written_ends(words, speakers)
     elif contours is not None:
         numbers = find_speakers(transcript, contours, num_speakers).tolist()
         names = {number: f"S{place}" for place, number in enumerate(dict.fromkeys(numbers), 1)}
@@ -149,14 +151,14 @@ def _filled(words: Sequence[Word]) -> list[str]:
     return speakers + speakers[-1:] * (len(words) - len(speakers))
 
 
-def _without_flicker(words: Sequence[Word], speakers: list[str]) -> list[str]:
+def _without_flicker(words: Sequence[Word], speakers: list[str], is_typed: bool) -> list[str]:
     """Give a lone word in the flow of another speaker's talk to that speaker."""
     for index in range(1, len(words) - 1):
         if speakers[index - 1] == speakers[index + 1] != speakers[index]:
             before, word, after = words[index - 1 : index + 2]
             gaps = word.start - before.end, after.start - word.end
             is_simultaneous = min(gaps) < -ROUNDING  # one voice overlaps itself only by rounding
-            is_typed_capital = word.confidence is None and word.text[0].isupper()
+            is_typed_capital = is_typed and word.text[0].isupper()
             interrupts = is_typed_capital and (ends_in_mark(before.text) or after.text[0].islower())
             opens = interrupts or ends_sentence(before.text, word.text)
             is_sentence = opens and ends_sentence(word.text, after.text)
@@ -169,8 +171,6 @@ def _at_written_ends(words: Sequence[Word], speakers: list[str]) -> list[str]:
     """Move a change of speaker out of a sentence's flow to the written end that is a word or two away."""
     for first in (index for index in range(1, len(words)) if speakers[index] != speakers[index - 1]):
         before, after = words[first - 1 : first + 1]
-        if after.confidence is None:  # a person's labels, not a recogniser's
-            continue
         is_flowing = -ROUNDING < after.start - before.end < _TURN_PAUSE
         if not is_flowing or ends_in_mark(before.text) or after.text.lstrip(LEADING_MARKS)[:1].isupper():
             continue
