@@ -1,4 +1,4 @@
-"""Rebuild the shipped `paper` model: python recipes/paper.py [--shared ../shared]
+"""Rebuild the shipped `paper` model and phone statistics: python recipes/paper.py [--shared ../shared]
 
 Stumps are trained on the train split, once with its aligned words and once with the recogniser's, and
 with speakers found from the audio. The rounds, threshold and calibration are chosen on dev in the same
@@ -8,9 +8,11 @@ way. The test split is not read.
 import argparse
 from pathlib import Path
 
+import msgspec
 import polars as pl
 
 from prososeg.extraction import FeatureSettings
+from prososeg.extraction.durations import SHIPPED_PHONES
 from prososeg.inputs import read_manifest
 from prososeg.models import save_model
 from prososeg.models.store import SHIPPED
@@ -35,6 +37,7 @@ def main() -> None:
     examples = Examples.of_table(pl.concat([aligned, recognised]), str(manifest), recipe)
     model, summary = train_stumps(split(examples, with_test=False))
     save_model(model, SHIPPED / "paper", as_folder=True)
+    SHIPPED_PHONES.write_bytes(msgspec.json.encode(recipe.phones))
     print(summary, end="")
 
 

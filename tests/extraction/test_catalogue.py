@@ -16,7 +16,7 @@ from prososeg.extraction import (
     extract,
     prepare_speech,
 )
-from prososeg.extraction.durations import vowels_among
+from prososeg.extraction.durations import shipped_statistics, vowels_among
 from prososeg.transcript import Phone, Transcript, Word
 
 
@@ -96,6 +96,12 @@ def test_rhymes_keep_one_consonant_as_the_next_onset():
     expected = {"last_vowel_z": 0, "max_vowel_z": 2, "max_vowel_ratio": 2, "max_rhyme_phone_duration": 0.25}
     for name, value in expected.items():
         np.testing.assert_allclose(table[name], [value, np.nan], atol=1e-5, err_msg=name)
+
+
+def test_a_short_clip_is_measured_against_the_shipped_statistics():
+    mean, deviation = shipped_statistics().tables["en"]["OW1"]
+    speech = speech_of([("no", 0, 0.4)], phones=[("N", 0, 0.1), ("OW1", 0.1, 0.4)])
+    assert extract(speech)["last_vowel_z"] == pytest.approx([(0.3 - mean) / deviation])
 
 
 def test_each_tone_has_its_own_statistics():

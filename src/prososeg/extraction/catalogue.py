@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from prososeg.extraction.durations import PhoneStatistics, Syllables
+from prososeg.extraction.durations import PhoneStatistics, Syllables, shipped_statistics
 from prososeg.extraction.measures import Measures
 from prososeg.extraction.spans import Values, shifted
 from prososeg.extraction.speech import Speech
@@ -192,9 +192,9 @@ def extract(
     """Compute the features, a row a word.
 
     Continuous columns are float32 with NaN for missing; categorical ones hold strings and None.
-    Without `phones`, durations are measured against the recording's own phones.
+    Without `phones`, durations are measured against the shipped statistics.
     """
-    measures = Measures(speech, settings, phones or PhoneStatistics({}))
+    measures = Measures(speech, settings, phones or shipped_statistics())
     columns = {}
     with np.errstate(all="ignore"):
         for feature in features:

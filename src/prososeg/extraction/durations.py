@@ -1,11 +1,14 @@
 """Vowel and rhyme durations, from the phone tier."""
 
+import functools
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +17,8 @@ from prososeg.extraction.speech import Speech
 from prososeg.speakers.statistics import mean_and_deviation
 from prososeg.transcript import Transcript
 
+SHIPPED_PHONES = Path(__file__).with_name("phones.json")
+"""Statistics of the training speech. Stored models may rest on them, so a change is a new definition."""
 FEWEST_SAMPLES = 3
 LEAST_COVERAGE = 0.9
 """The share of a recording's phones that stored statistics must know, to be used for it."""
@@ -73,6 +78,11 @@ class PhoneStatistics:
         if fitting:
             return self.tables[max(fitting, key=lambda name: (name == transcript.language, coverage[name]))]
         return next(iter(self.fit([transcript]).tables.values()), {})
+
+
+@functools.cache
+def shipped_statistics() -> PhoneStatistics:
+    return msgspec.json.decode(SHIPPED_PHONES.read_bytes(), type=PhoneStatistics)
 
 
 def _table(lengths: dict[str, list[float]]) -> PhoneTable:

@@ -14,4 +14,4 @@ class Recipe:
     settings: FeatureSettings = field(default_factory=FeatureSettings)
     pitch_range: PitchRange = field(default_factory=PitchRange)
     phones: PhoneStatistics | None = None
-    """None measures each recording's durations against its own phones."""
+    """None stands for the shipped statistics."""
