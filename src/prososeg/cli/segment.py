@@ -61,7 +61,7 @@ def segment(
         Option("--live", help="Read words as JSON lines on standard input; print sentences as they end."),
     ] = False,
     wait: Annotated[
-        float, Option(metavar="S", help="Live: the longest wait after a sentence's end.")
+        float, Option(metavar="S", help="Live: the longest wait for more words after an end.")
     ] = _WAIT,
     sample_rate: Annotated[
         int | None, Option(metavar="HZ", help="Live: the audio is raw 16-bit mono at this rate.")

@@ -93,5 +93,6 @@ def _load(model: str, audio_name: str) -> Any:
         raise InputError(audio_name, cause) from error
     except Exception as error:  # the hub's client and CTranslate2 each have errors of their own
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
-        advice = "convert it with ct2-transformers-converter" if Path(model).is_dir() else _MODEL_ADVICE
+        is_unconverted = Path(model).is_dir() or "model.bin" in reason
+        advice = "convert it with ct2-transformers-converter" if is_unconverted else _MODEL_ADVICE
         raise InputError(model, f"cannot be loaded as a faster-whisper model ({reason}); {advice}") from error
