@@ -93,6 +93,17 @@ def test_a_turn_that_only_overlaps_the_end_of_another_leaves_it_its_words():
     assert speakers(drawn("?? ?? ?"), turns=[Interval("A", 0, 2.5), Interval("B", 1.4, 2.9)]) == "AAAAB"
 
 
+def test_a_speaker_called_unknown_is_not_the_one_named_as_the_channel(tmp_path):
+    lines = (f"SPEAKER call 1 {n} 1 <NA> <NA> {name} <NA> <NA>\n" for n, name in enumerate(["1", "unknown"]))
+    (tmp_path / "call.rttm").write_text("".join(lines))
+    assert [turn.label for turn in read_turns(tmp_path / "call.rttm")] == ["1", "unknown"]
+
+
+def test_a_number_of_speakers_given_as_text_is_refused():
+    with pytest.raises(ProsoSegError, match="not '2'"):
+        speakers(drawn("AB"), num_speakers="2")
+
+
 def test_one_name_on_two_channels_is_two_speakers(tmp_path):
     lines = (f"SPEAKER call {n} {n - 1} 1 <NA> <NA> S0 <NA> <NA>\n" for n in (1, 2))
     (tmp_path / "call.rttm").write_text("".join(lines))
