@@ -14,7 +14,7 @@ from prososeg.inputs import Recording, read_manifest
 from prososeg.models import load_model
 from prososeg.segmentation.segmenter import Segmenter
 from prososeg.study import corpus
-from prososeg.study.corpus import CorpusReading, load_recording
+from prososeg.study.corpus import CorpusReading, cached_speech, load_recording
 from prososeg.study.evaluation import evaluate
 from prososeg.study.measuring import corpus_table
 from prososeg.study.sources import Source
@@ -128,3 +128,14 @@ def test_a_cached_table_repeats_its_warnings(tmp_path):
     for _ in range(2):
         with pytest.warns(ProsoSegWarning, match="listed twice"):
             corpus_table(recordings, CorpusReading(), FeatureSettings())
+
+
+def test_cached_speakers_depend_on_who_wrote_the_words(tmp_path):
+    said = zip(["It", "rained.", "As", "soon", "as"], "AAABB", strict=True)
+    words = [{"word": w, "start": n / 4, "end": (n + 1) / 4, "speaker": s} for n, (w, s) in enumerate(said)]
+    for fields, expected in (({}, "AAABB"), ({"from_whisper": True}, "AABBB")):
+        (tmp_path / "talk.json").write_text(json.dumps({"words": words} | fields))
+        speech = cached_speech(
+            Recording("talk", EXAMPLE / "talk.opus", tmp_path / "talk.json"), CorpusReading()
+        )
+        assert "".join(word.speaker for word in speech.transcript.words) == expected

@@ -143,8 +143,9 @@ def cached_speech(
     )
 
     def assign(fitted: Transcript, contours: Contours, **options: Any) -> Transcript:
+        relevant = dataclasses.replace(fitted, phones=(), tiers=(), source="")
         speakers = cached(
-            f"speakers/{digest(audio_key, fitted.words, fitted.has_sure_speakers, turns)}.json",
+            f"speakers/{digest(audio_key, relevant, turns)}.json",
             lambda: [word.speaker for word in assign_speakers(fitted, contours, **options).words],
             save=lambda speakers, path: path.write_bytes(msgspec.json.encode(speakers)),
             load=lambda path: msgspec.json.decode(path.read_bytes(), type=list[str | None]),
