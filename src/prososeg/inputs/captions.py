@@ -41,11 +41,10 @@ def read_json3(document: Record) -> ToolWords:
 
 def read_captions(text: str) -> ToolWords:
     """Times inside cues, highlighted words, or else each cue as one item."""
-    header, cues = header_and_cues(text)
-    return _timed_words(text, header, cues, _grows(cues))
+    return _timed_words(text, *header_and_cues(text))
 
 
-def _timed_words(text: str, header: str, cues: list[Cue], grows: bool) -> ToolWords:
+def _timed_words(text: str, header: str, cues: list[Cue]) -> ToolWords:
     if _WORD_TIME.search(text):
         words = list(_rolling(cues, has_ends=bool(_TIMED_GAP.search(text))))
         pieces = any(" " in shown_text(body) for _, _, body in cues)
@@ -53,7 +52,7 @@ def _timed_words(text: str, header: str, cues: list[Cue], grows: bool) -> ToolWo
         words, pieces = highlighted_words(cues, highlight), True
     else:
         words = [_cue_item(*cue) for cue in cues]
-        words, pieces = (list(_additions(words)), True) if grows else (words, marks_word_starts(words))
+        words, pieces = (list(_additions(words)), True) if _grows(cues) else (words, marks_word_starts(words))
     language = _LANGUAGE.search(header)
     return ToolWords(_spoken(words, pieces), language=language[1] if language else None, pieces=pieces)
 
@@ -113,7 +112,7 @@ def running_text(text: str) -> str:
     """What the cues say, once, with a new line only where a speaker's name may start one."""
     header, timed_cues = header_and_cues(text)
     bodies, grows = [body for *_, body in timed_cues], _grows(timed_cues)
-    shown, timed = list(map(shown_text, bodies)), _timed_words(text, header, timed_cues, grows)
+    shown, timed = list(map(shown_text, bodies)), _timed_words(text, header, timed_cues)
     stays_highlighted = highlight_of(bodies) and any(a == b for a, b in pairwise(map(screen_text, shown)))
     is_by_piece = timed.pieces and not any(" " in word.text.strip() for word in timed.words)
     if grows or _WORD_TIME.search(text) or stays_highlighted or is_by_piece:

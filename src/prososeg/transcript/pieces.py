@@ -14,6 +14,7 @@ from prososeg.transcript.text import (
     KANA,
     OPENERS,
     SENTENCE_MARKS,
+    WIDE_OPENERS,
     ends_sentence,
     has_unspaced,
     space_between,
@@ -44,7 +45,6 @@ WORD_START = "▁"
 """SentencePiece's sign. Unlike a space, it does not say that one was written."""
 _MARKS = SENTENCE_MARKS + INNER_MARKS + OPENERS + CLOSERS + DASHES + "\"'·・"
 TRAILING_MARKS = SENTENCE_MARKS + INNER_MARKS + CLOSERS
-_WIDE_OPENERS = "（［｛「『【《〈〔"
 _BLANK = " \t\r\n\xa0\u202f\u3000\u200b\ufeff" + WORD_START
 _CJK_JOINT = re.compile("[\u2e80-\u312f\u31f0-\u9fff\uf900-\uff9f\U00020000-\U000323af]{2}")
 # In Thai, Lao and Khmer, letters that cannot end a syllable and those that cannot start one.
@@ -172,7 +172,7 @@ class _Joiner:
         if not self._words or self._opening or self._opens(marks, self._words[-1].text):
             self._opening += marks
             return
-        closing = marks.rstrip(_WIDE_OPENERS)  # as in Whisper's token "、「"
+        closing = marks.rstrip(WIDE_OPENERS)  # as in Whisper's token "、「"
         is_apart = self._starts_word if self._pieces else marks[0] in DASHES
         self._attach(" " * (is_apart and space_between(self._words[-1].text, marks)) + closing)
         self._opening = marks.removeprefix(closing)

@@ -18,7 +18,8 @@ UNSPACED = (
 )
 SENTENCE_MARKS = ".?!…‼⁇⁈⁉。．｡？！؟۔।॥։።፧။។།"
 ELLIPSES = ("...", "…")
-OPENERS = "([{“‘«‹„‚¿¡（［｛「『【《〈〔"
+WIDE_OPENERS = "（［｛「『【《〈〔"
+OPENERS = "([{“‘«‹„‚¿¡" + WIDE_OPENERS
 CLOSERS = ")]}”’»›）］｝」』】》〉〕"
 DASHES = "-‐‑–—―"
 LEADING_MARKS = OPENERS + DASHES + "\"' "
