@@ -122,13 +122,20 @@ def test_a_search_equals_the_local_one_when_a_worker_is_killed(cluster, tmp_path
     assert (tmp_path / "far.json").read_bytes() == (tmp_path / "near.json").read_bytes()
 
 
-def test_a_lost_scheduler_stops_the_run_with_one_error(cluster):
+def test_a_lost_scheduler_stops_the_run_with_one_line(cluster, tmp_path):
     """The last test to use the cluster, which it ends."""
-    address, scheduler = cluster.address, cluster.scheduler
+    for number in range(30):
+        write_recording(tmp_path / f"talk{number}", number, sentences=4)
     cluster.client.close()
-    with pytest.raises(InputError, match="lost the scheduler"), open_workers(scheduler=address) as workers:
-        for _ in workers.outcomes(time.sleep, [0.2] * 50):
-            scheduler.kill()
+    command = [sys.executable, "-m", "prososeg", "segment", ".", "-o", "out/", "--scheduler", cluster.address]
+    done = count(tmp_path / "out", "*.txt")
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+        while not done() and run.poll() is None:
+            time.sleep(0.002)
+        cluster.scheduler.kill()
+        [line] = run.stderr.read().splitlines()
+    assert run.returncode == 1
+    assert "lost the scheduler" in line
 
 
 def test_a_bad_address_gets_a_clear_error():

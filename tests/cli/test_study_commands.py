@@ -145,6 +145,14 @@ def test_evaluate_reports_groups_and_a_paired_difference():
     assert result["all"]["nist_error_minus_baseline"]["value"] == pytest.approx(100 - baseline)
 
 
+def test_a_baseline_does_not_repeat_the_warnings():
+    words = json.loads(Path("c/en0.json").read_text())
+    Path("c/en0.json").write_text(json.dumps([{"word": words[0]["word"]}, *words[1:]]))
+    with pytest.warns(ProsoSegWarning, match="en0.json") as given:
+        run("evaluate c/list.csv --model paper --baseline paper --split all")
+    assert len(given) == 1
+
+
 def test_evaluate_scores_recognised_words_and_uses_reference_turns_only_when_asked():
     words = json.loads(Path("c/en0.json").read_text())
     Path("heard.json").write_text(

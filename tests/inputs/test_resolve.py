@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from importlib.resources import files
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -184,6 +185,17 @@ def test_silence_and_a_folder_that_is_no_model(audio, asr_model):
     assert resolve_words((np.zeros(32000), 16000), asr_model=asr_model).words == ()
     with pytest.raises(InputError, match="ct2-transformers-converter"):
         resolve_words(audio, asr_model=audio.parent)
+
+
+@pytest.mark.parametrize(
+    ("fault", "advice"),
+    [("Unable to open file 'model.bin'", "convert it"), ("404 Client Error", "check the name")],
+)
+def test_a_hub_model_that_fails_to_load_gets_fitting_advice(audio, monkeypatch, fault, advice):
+    failing = Mock(WhisperModel=Mock(side_effect=RuntimeError(fault)))
+    monkeypatch.setitem(sys.modules, "faster_whisper", failing)
+    with pytest.raises(InputError, match=f"maker/model: .*; {advice}"):
+        resolve_words(audio, asr_model="maker/model")
 
 
 def test_a_timing_file_that_is_passed_over_is_named(audio, monkeypatch):
