@@ -227,6 +227,11 @@ def test_text_or_a_highlight_that_grows_gives_each_word_once(bodies, tmp_path):
             "We/We go/We go un/We go under/Gal/Galileo/Galileo orb/Galileo orbits",
             "We|go|under|Galileo|orbits",
         ),
+        ("H/He/Hel/Hell/Hello/Hello!/W/We/We g/We go", "Hello!|We|go"),
+        (
+            "We/We walk/We walked/She/She call/She called/Yes/Yes/Yes it/Yes it was",
+            "We|walked|She|called|Yes|Yes|it|was",
+        ),
         ("W/We/We g/We go/We go o/We go on/S/So/So w/So we", "We|go|on|So|we"),
         ("We/We went//We went on./- So/- So did/- So did he.", "We|went|on.|- So|did|he."),
         ("<u>We</u> went on./<u>We went</u> on./<u>We went</u> on./<u>We went on.</u>", "We|went|on."),

@@ -68,14 +68,15 @@ def _grows(cues: list[Cue]) -> bool:
 def _additions(items: list[RawWord]) -> Iterator[RawWord]:
     """What each cue adds to the one before: words, or the rest of a word, as in "well" and "-known,"."""
     pairs = list(pairwise([RawWord(""), *(item for item in items if item.text.strip())]))
+    lengthened = [(last.text, item.text) for last, item in pairs if last.text and _adds_letters(last, item)]
+    is_by_letter = sum(len(text) == len(before) + 1 for before, text in lengthened) > len(pairs) / 4
     # A cue of several words leaves no doubt, though one revised word shows no habit.
-    lengthened = sum(" " in last.text.strip() and _adds_letters(last, item) for last, item in pairs)
-    is_by_letter = lengthened > max(1, len(pairs) / 50)
+    is_by_token = sum(" " in before.strip() for before, _ in lengthened) > max(1, len(pairs) / 50)
     for last, item in pairs:
         shown, text = last.text.strip(), item.text.strip()
         rest = text.removeprefix(shown)
         # A lone word may be said again, or be how the next one starts.
-        is_next = not is_by_letter and (not rest or _adds_letters(last, item))
+        is_next = not is_by_letter and (not rest or (not is_by_token and _adds_letters(last, item)))
         if rest == text or (is_next and len(split_words(shown)) == 1):
             rest = _unrolled(shown, text)
         ending, space, more = rest.partition(" ")
