@@ -678,6 +678,11 @@ def azure_result(number):
     }
 
 
+def test_a_saved_azure_stream_may_open_with_a_hypothesis():
+    hypothesis = {"Id": "a" * 32, "Text": "high", "Offset": 5_000_000, "Duration": 3_000_000}
+    assert rows([hypothesis, azure_result(0), azure_result(1)]) == ROWS
+
+
 AWS_ITEMS = items("Content", "StartTime", "EndTime")
 SPEAKER_CHANGE = {"StartTime": 1, "EndTime": 1, "Type": "speaker-change"}
 TURN = {"turn_order": 0, "end_of_turn": True, "speaker_label": "1", "words": items("text", speaker="PENDING")}

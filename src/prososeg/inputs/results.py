@@ -166,10 +166,15 @@ def _is_items(value: Any) -> bool:
     first = value[0] if isinstance(value, list) and value else None
     if isinstance(first, list):
         return bool(first) and not isinstance(first[0], dict | list)
-    if not isinstance(first, dict) or (
-        "word" not in first
-        and first.keys() & {"words", "tokens", "alternatives", "nbest", "recognitionstatus"}
-    ):
+    if not isinstance(first, dict) or streams.is_from_azure(first):
+        return False
+    if "word" not in first and first.keys() & {
+        "words",
+        "tokens",
+        "alternatives",
+        "nbest",
+        "recognitionstatus",
+    }:
         return False
     keys = layout_of(tuple(first))
     stamp = first.get("timestamp")

@@ -34,7 +34,7 @@ def is_final(message: Record) -> bool:
         rest = (message[key] for key in message.keys() - _NOTICE_KEYS)
         if not any(isinstance(value, list | dict) and value for value in rest):
             return False
-    if message.keys() >= {"text", "offset"} and _AZURE_ID.fullmatch(str(message.get("id"))):
+    if is_from_azure(message):
         return "recognitionstatus" in message
     if message == {"state": "listening"}:  # Watson
         return False
@@ -48,6 +48,10 @@ def is_final(message: Record) -> bool:
 def finished_turn(message: Any) -> Any:
     """The number of the turn that a message of AssemblyAI's ends, or None."""
     return message.get("turnorder") if isinstance(message, dict) and message.get("endofturn") else None
+
+
+def is_from_azure(message: Record) -> bool:
+    return message.keys() >= {"text", "offset"} and _AZURE_ID.fullmatch(str(message.get("id"))) is not None
 
 
 def is_from_soniox(message: Any) -> bool:
