@@ -4,7 +4,7 @@ import os
 import pytest
 
 from prososeg.errors import InputError
-from prososeg.files import refuse_pipe, replacing, write_text
+from prososeg.files import check_output, refuse_pipe, replacing, write_text
 
 
 def test_a_private_file_stays_private(tmp_path):
@@ -23,6 +23,17 @@ def test_a_full_disk_is_reported_by_name_and_the_old_file_stays(tmp_path):
 def test_another_files_fault_keeps_its_name(tmp_path):
     with pytest.raises(FileNotFoundError, match="absent"), replacing(tmp_path / "notes.txt"):
         (tmp_path / "absent").read_text()
+
+
+@pytest.mark.parametrize("protected", ["", "notes.txt"])
+def test_a_file_that_cannot_be_replaced_is_refused_before_the_work(tmp_path, monkeypatch, protected):
+    (path := tmp_path / "notes.txt").touch()
+    check_output(path, [])
+    monkeypatch.setattr(
+        os, "access", lambda asked, _: asked != tmp_path / protected
+    )  # root may write anywhere
+    with pytest.raises(InputError, match="is read-only"):
+        check_output(path, [])
 
 
 def test_a_pipe_is_refused(tmp_path):

@@ -128,19 +128,20 @@ def refuse_pipe(audio: StrPath) -> None:
 
 
 def check_output(output: StrPath, inputs: Iterable[object]) -> None:
-    """Before the work, raise if `output` is one of the input files, or cannot be made in its folder.
+    """Before the work, raise if `output` is one of the input files, or cannot be written.
 
     Inputs that are not paths are passed over.
     """
     _refuse_if_no_file(output)
     target = Path(output)
-    if not target.exists():
-        folder = next(parent for parent in target.resolve().parents if parent.exists())
-        if not folder.is_dir():
-            raise InputError(output, f"cannot be written ({folder} is a file)")
-        if not os.access(folder, os.W_OK):
-            raise InputError(output, f"cannot be written ({folder} is read-only)")
-    elif target.is_file():
-        paths = (Path(source) for source in inputs if isinstance(source, str | os.PathLike))
-        if any(path.exists() and target.samefile(path) for path in paths):
-            raise InputError(output, "is also an input; choose another name for the output")
+    paths = (Path(source) for source in inputs if isinstance(source, str | os.PathLike))
+    if target.is_file() and any(path.exists() and target.samefile(path) for path in paths):
+        raise InputError(output, "is also an input; choose another name for the output")
+    if _descriptor(output) is not None or (target.exists() and not target.is_file()):
+        return
+    folder = next(parent for parent in target.resolve().parents if parent.exists())
+    if not folder.is_dir():
+        raise InputError(output, f"cannot be written ({folder} is a file)")
+    for path in (folder, target):
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(output, f"cannot be written ({path} is read-only)")

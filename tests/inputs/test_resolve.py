@@ -203,3 +203,13 @@ def test_a_timing_file_that_is_passed_over_is_named(audio, monkeypatch):
     audio.with_suffix(".csv").write_bytes("word,start,end\ncafé,0,1".encode("latin-1"))
     with pytest.warns(ProsoSegWarning, match="talk.csv: is passed over: is not Unicode"):
         assert len(resolve_words(audio).words) == len(HEARD)
+
+
+def test_no_file_is_begun_while_speech_is_recognised(audio, monkeypatch):
+    def recognise(*_, **__):
+        assert list(audio.parent.iterdir()) == [audio]  # a killed run would leave it behind
+        return read_words(HEARD)
+
+    monkeypatch.setattr("prososeg.inputs.resolve.recognise", recognise)
+    resolve_words(audio, save_words=audio.with_suffix(".json"))
+    assert len(read_words(audio.with_suffix(".json")).words) == len(HEARD)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prososeg.errors import InputError, ProsoSegError
-from prososeg.files import StrPath, check_output, replacing
+from prososeg.files import StrPath, check_output, write_text
 from prososeg.inputs.languages import checked_language
 from prososeg.inputs.neighbours import timing_file_beside, warn_of_unusable
 from prososeg.inputs.own_text import read_own_text, with_own_text
@@ -65,8 +65,7 @@ def resolve_words(
         found = heard()
     else:
         check_output(save_words, [audio, words, transcript])
-        with replacing(save_words) as temporary:  # a bad name fails before the slow part
-            found = heard()
-            used = Options(channel, (model or DEFAULT_MODEL) if words is None else None)
-            temporary.write_bytes(to_json(found, used).encode())
+        found = heard()
+        used = Options(channel, (model or DEFAULT_MODEL) if words is None else None)
+        write_text(save_words, to_json(found, used))
     return found if text is None else with_own_text(found, text, str(transcript))
