@@ -24,6 +24,8 @@ def sentence_from(text):
         ("as I say-", False, "As I say-"),
         ("did you—", True, "Did you—?"),
         ("is it 5 p.m.", True, "Is it 5 p.m.?"),
+        ("do you sell pears etc.", True, "Do you sell pears etc.?"),
+        ("did you say no.", True, "Did you say no."),
         ("In the U.S.", True, "In the U.S."),
         ("»komm her,«", False, "»Komm her.«"),
         ("it is 5 p.m.", False, "It is 5 p.m."),

@@ -8,6 +8,7 @@ from itertools import islice
 
 from prososeg.segmentation.sentences import sentence_of
 from prososeg.transcript import Sentence
+from prososeg.transcript.abbreviations import TRAILING
 from prososeg.transcript.text import DASHES, HAN, INNER_MARKS, KANA, LOOKALIKE_STOP, SENTENCE_MARKS
 
 # The full stop and question mark of a script, by the first word of its letters' Unicode names.
@@ -32,7 +33,8 @@ _VERBATIM = re.compile(r"^<|^www\.|://|\w@\w")
 _OPENED = re.compile("([¿¡])[^?!]*$")
 _COMMAS = rf"(?:\s?[{INNER_MARKS}]+)?"
 _CLOSING = re.compile(rf"(.*?){_COMMAS}((?:[\"'”’“«」』]|\s?»)*){_COMMAS}", re.DOTALL)
-_DOTTED = re.compile(r"\b[^\W\d_]\.[^\W\d_]\.$")  # "U.S." may close a statement, but not a question
+# "U.S." and "etc." may close a statement, but not a question.
+_DOTTED = re.compile(rf"\b(?:[^\W\d_]\.[^\W\d_]|{'|'.join(sorted(TRAILING - {'no'}))})\.$", re.IGNORECASE)
 _CLOSED = re.compile(rf"(?:[{SENTENCE_MARKS}]|{LOOKALIKE_STOP})[\W_]*$")
 
 
