@@ -160,6 +160,8 @@ def test_a_vowel_sign_or_a_percent_sign_is_no_punctuation():
         ["Last week Gen. Lee met John F. Kennedy.", "We need a plan B.", "Then we can go home."],
         ["We live on Main St.", "It is nice there.", "My sister lives in St. Louis with her son."],
         ["We left on Mar. 5 and came back on Apr. 3 by train.", "She has MS.", "It is hard."],
+        ["He lives at No. 5 Downing Street.", "He sells pears, plums, etc.", "20 people work for him."],
+        ["We asked her to stay and she said no.", "20 people left with her."],
         ["She works at Yahoo! in the city.", "It pays well.", "She likes it."],
         ["Das Haus wurde im 19. Jahrhundert gebaut.", "Es ist sehr alt."],
         ["Il Sig. Rossi e il dott. Bianchi sono partiti.", "Tornano domani sera."],

@@ -28,6 +28,7 @@ RECOGNISED_LEAD, WRITTEN_LEAD = 0.6, 12.0
 """Log-odds for a written end. A recogniser's marks are guesses."""
 _ELLIPSIS_LEAD = 1.0  # in a writer's text, where it may also mark a hesitation
 _LONE_LEAD = 2.0  # against inner ends before a text's only mark, which some tools put after anything
+_HEARD_END = 0.4  # a probability
 _ENDS_OF_A_LAPSE = 1.0
 _LONGEST_WRITTEN_RUN = 30
 """Words that a writer may leave without a mark, however they are said, as in a title or a quoted sign."""
@@ -50,7 +51,7 @@ def writing_evidence(transcript: Transcript, ending: Values) -> Evidence:
     unquoted = [text.rstrip(CLOSERS + "\"'") for text in texts]
     commas = np.array([text.endswith(tuple(INNER_MARKS)) for text in unquoted])
     ellipses = np.array([text.endswith(ELLIPSES) for text in unquoted])
-    stops, sure = _possible_stops(transcript, ellipses)
+    stops, sure = _possible_stops(transcript, ellipses, ending)
     marked = np.array([ends_in_mark(text) for text in texts]) | stops
     is_recognised = transcript.is_recognised
     lapsed = _lapsed(marked, ending, 0 if is_recognised else _LONGEST_WRITTEN_RUN)
@@ -96,7 +97,7 @@ def _lapsed(marked: NDArray[np.bool_], ending: Values, longest_run: int) -> NDAr
 
 
 def _possible_stops(
-    transcript: Transcript, ellipses: NDArray[np.bool_]
+    transcript: Transcript, ellipses: NDArray[np.bool_], ending: Values
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The marks that may end a sentence, and those that surely do: not "U.S.", nor "Yahoo! in"."""
     texts, stops = transcript.texts, written_stops(transcript)
@@ -107,7 +108,10 @@ def _possible_stops(
         stops |= [text[-1] in "?!" for text in texts]
     doubtful = np.array([has_doubtful_dot(text) for text in texts])
     is_cased = local_sum(stops * (1.0 * upper - lower), REACH, REACH) >= 0
-    return stops | (doubtful & upper), stops & ~doubtful & ~(lower & is_cased)
+    # A digit has no case to tell "house No. 5" from "She said no. 5 people left."
+    dotted = np.array([text[-1] == "." and not is_title(text) for text in texts])
+    heard = dotted & np.char.isdigit(initials[1:]) & (ending > _HEARD_END)
+    return stops | (doubtful & upper) | heard, stops & ~doubtful & ~(lower & is_cased)
 
 
 def _deference(
