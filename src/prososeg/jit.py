@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, InTreeCacheLocator
 from numba.core.runtime import rtsys
 
 # Reordering sums lets loops vectorise. The flags that assume away NaN stay off: NaN means missing.
@@ -23,8 +23,10 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     multiply its compile time, which the first run after installing has to wait for.
     """
     compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
-    with contextlib.suppress(RuntimeError):  # neither the installation nor the user's cache can be written
-        compiled._cache = _QuickCache(function)  # type: ignore[attr-defined]
+    for cache in (_WritableCache, _InstalledCache):
+        with contextlib.suppress(RuntimeError):  # Numba has no folder for it
+            compiled._cache = cache(function)  # type: ignore[attr-defined]
+            break
     return cast(Function, compiled)
 
 
@@ -45,6 +47,30 @@ class _QuickCache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
+class _InstalledLocator(InTreeCacheLocator):
+    def ensure_cache_path(self) -> None:
+        """The folder need not be writable."""
+
+
+class _InstalledImplementation(CompileResultCacheImpl):
+    _locator_classes = [_InstalledLocator]  # noqa: RUF012
+
+
+class _InstalledCache(_QuickCache):
+    """What was compiled while the installation could be written, as when an image was built."""
+
+    _impl_class = _InstalledImplementation  # type: ignore[assignment]
+
+
+class _WritableCache(_QuickCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        found = super().load_overload(signature, context)
+        if found is None and not numba.config.CACHE_DIR:  # type: ignore[attr-defined]
+            with contextlib.suppress(RuntimeError):
+                return _InstalledCache(self._py_func).load_overload(signature, context)
+        return found
+
+
 class _Announcer(event.Listener):
     """Says once why a run is slow. Loading a kernel from disk is not compiling, and says nothing."""
 
@@ -56,7 +82,7 @@ class _Announcer(event.Listener):
             self.has_spoken = True
             logging.getLogger("prososeg").warning(
                 "prososeg: first run: compiling for this processor takes a few seconds"
-                if isinstance(dispatcher._cache, _QuickCache)
+                if isinstance(dispatcher._cache, _WritableCache)
                 else "prososeg: compiling takes a few seconds on every run; "
                 "to keep the result, set NUMBA_CACHE_DIR to a folder that can be written"
             )
