@@ -1,7 +1,10 @@
 import inspect
+import io
 import os
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import numba
 import pytest
@@ -47,3 +50,29 @@ def test_a_damaged_cache_is_made_anew(tmp_path, monkeypatch, pattern, size):
     assert jit.kernel(add_one)(1) == 2
     assert (again := jit.kernel(add_one))(1) == 2
     assert again.stats.cache_hits
+
+
+@pytest.mark.parametrize("has_home", [False, True])
+def test_what_was_compiled_in_an_installation_serves_when_it_is_read_only(tmp_path, monkeypatch, has_home):
+    def refuse(dir):
+        if not (has_home and "home" in Path(dir).relative_to(tmp_path).parts):
+            raise PermissionError
+        return io.BytesIO()
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    (tmp_path / "installed.py").write_text("def add_one(number):\n    return number + 1\n")
+    add_one = runpy.run_path(str(tmp_path / "installed.py"))["add_one"]
+    jit.kernel(add_one)(1)
+    monkeypatch.setattr("tempfile.TemporaryFile", refuse)  # Numba's probe; root may write anywhere
+    assert (again := jit.kernel(add_one))(1) == 2
+    assert again.stats.cache_hits
+
+
+def test_threads_that_start_at_once_share_one_model():
+    code = """
+from concurrent.futures import ThreadPoolExecutor
+from prososeg import load_model
+print(len(set(map(id, list(ThreadPoolExecutor(4).map(load_model, ["default"] * 4))))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1\n"

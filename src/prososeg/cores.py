@@ -1,6 +1,7 @@
-"""Using the cores for one recording."""
+"""Using threads: the cores for one recording, and one model for many threads."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,3 +24,14 @@ def map_on_cores[Item, Result](function: Callable[[Item], Result], items: Sequen
         return
     with ThreadPoolExecutor(thread_count()) as pool:
         yield from pool.map(function, items)
+
+
+def one_at_a_time[Result](load: Callable[[str], Result]) -> Callable[[str], Result]:
+    """For a cached function, so that threads which ask at once do not each load a copy."""
+    lock = threading.Lock()
+
+    def locked(name: str) -> Result:
+        with lock:
+            return load(name)
+
+    return locked

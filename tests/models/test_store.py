@@ -58,3 +58,9 @@ def test_a_file_of_a_later_format_is_refused(tmp_path):
         archive.writestr("model.json", '{"prososeg_format": 999}')
     with pytest.raises(prososeg.InputError, match="newer prososeg"):
         prososeg.load_model(tmp_path / "later.zip")
+
+
+def test_a_model_that_cannot_be_read_is_an_input_error(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(prososeg.InputError, match="loop: cannot be read"):
+        prososeg.load_model(tmp_path / "loop")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from prososeg.cores import one_at_a_time
 from prososeg.errors import InputError
 from prososeg.files import StrPath
 from prososeg.inputs.words import read_words
@@ -76,6 +77,7 @@ def windows(blocks: Iterable[Samples], size: int = _WINDOW) -> Iterator[tuple[fl
         yield start / _RATE, np.concatenate(waiting)
 
 
+@one_at_a_time
 @functools.lru_cache(maxsize=1)
 def _whisper_model(model: str) -> Any:
     from faster_whisper import WhisperModel

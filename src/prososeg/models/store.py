@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prososeg.audio import PitchRange
+from prososeg.cores import one_at_a_time
 from prososeg.errors import InputError
 from prososeg.extraction import DEFINITIONS_VERSION, Speech
 from prososeg.files import StrPath, replacing
@@ -82,17 +83,21 @@ def load_model(source: StrPath | Model = "default") -> Model:
     if source in SHIPPED_NAMES:
         return _load_shipped(str(source))
     path = Path(source)
-    if not path.exists():
-        raise InputError(path, f"no such model; give {', '.join(SHIPPED_NAMES)} or a model file")
     try:
         if path.is_dir():
             return _read(path, lambda name: (path / name).read_bytes())
         with zipfile.ZipFile(path) as archive:
             return _read(path, archive.read)
     except (zipfile.BadZipFile, zlib.error, FileNotFoundError, LookupError, TypeError, ValueError) as error:
-        raise InputError(path, "is not a prososeg model, or is damaged") from error
+        missing = f"no such model; give {', '.join(SHIPPED_NAMES)} or a model file"
+        raise InputError(
+            path, "is not a prososeg model, or is damaged" if path.exists() else missing
+        ) from error
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror or error})") from error
 
 
+@one_at_a_time
 @functools.cache
 def _load_shipped(name: str) -> Model:
     return load_model(SHIPPED / name)
