@@ -35,13 +35,17 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 _HOMES = ("errors", "transcript", "models", "api", "outputs", "segmentation.stream")
 
 
-def __getattr__(name: str) -> Any:
+def _imported(name: str) -> Any:
     """Import on first use, so that the command line can start without NumPy and Numba."""
     if name in __all__:
         for home in _HOMES:
             if found := getattr(importlib.import_module(f"prososeg.{home}"), name, None):
                 return found
     raise AttributeError(f"module 'prososeg' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+    __getattr__ = _imported
 
 
 def __dir__() -> list[str]:
