@@ -1,5 +1,6 @@
 import functools
 import math
+import multiprocessing
 import operator
 import os
 import signal
@@ -85,3 +86,9 @@ with open_workers(1) as workers:
 def test_no_workers_is_refused():
     with pytest.raises(ProsoSegError, match="at least 1"), open_workers(0):
         pass
+
+
+def test_a_pools_worker_uses_threads_as_it_may_start_no_process(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with open_workers(2) as workers:
+        assert list(workers.map(math.sqrt, [4, 9])) == [2, 3]

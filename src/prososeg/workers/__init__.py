@@ -4,6 +4,7 @@ No numerical library is imported here, so that a new process can limit their thr
 """
 
 import contextlib
+import multiprocessing
 from collections.abc import Iterator
 
 from prososeg.cores import core_count
@@ -34,7 +35,8 @@ def open_workers(
 
     if jobs is not None and jobs < 1:
         raise ProsoSegError(f"jobs must be at least 1, not {jobs}")
-    local = ThreadWorkers if threads else ProcessWorkers
+    is_pool_worker = multiprocessing.current_process().daemon  # which may start no process
+    local = ThreadWorkers if threads or is_pool_worker else ProcessWorkers
     with contextlib.closing(
         ClusterWorkers(scheduler) if scheduler else local(jobs or core_count())
     ) as workers:
