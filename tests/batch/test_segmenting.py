@@ -127,3 +127,10 @@ def test_results_written_in_place_become_each_recordings_reference(archive):
         ("one.opus", "one.sentences.TextGrid"),
         ("two.ogg", "two.ogg.sentences.TextGrid"),
     ]
+
+
+def test_a_name_that_is_not_utf8_is_kept_in_its_result(archive, tmp_path):
+    folder, job = archive("caf\udce9"), SegmentJob(model="paper")
+    assert segment_many([folder], tmp_path / "out", job, jobs=1).written == 1
+    assert segment_many([folder], tmp_path / "out", job, jobs=1).kept == 1
+    assert list(results(tmp_path / "out")) == ["caf\udce9.sentences.txt"]

@@ -1,6 +1,7 @@
 """A folder of results that remembers what each was made from, so that a run can be resumed."""
 
 import hashlib
+import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -56,8 +57,8 @@ class ResultFolder:
         remove_leftovers(self._folder)
         self._entries: dict[str, _Entry] = {}
         for line in self._journal.read_bytes().splitlines():
-            with suppress(ValueError, msgspec.DecodeError):  # a kill can cut a line short
-                entry = msgspec.json.decode(line, type=_Entry)
+            with suppress(ValueError):  # a kill can cut a line short
+                entry = msgspec.convert(json.loads(line), _Entry)
                 self._entries[entry.name.casefold()] = entry
 
     def path(self, name: str) -> Path:
@@ -118,7 +119,8 @@ class ResultFolder:
     def _record(self, entry: _Entry) -> None:
         self._entries[entry.name.casefold()] = entry
         with self._journal.open("ab") as journal:
-            journal.write(b"\n" + msgspec.json.encode(entry))
+            # Unlike msgspec, `json` can escape a name that is not UTF-8.
+            journal.write(b"\n" + json.dumps(msgspec.structs.astuple(entry)).encode())
 
     def _is_free(self, name: str, source: Origin) -> bool:
         entry = self._entries.get(name.casefold())
@@ -158,8 +160,7 @@ def _distinct_stems(files: Sequence[Path], root: Path | None) -> list[str]:
     for file in files:
         last = file.stem if counts[file.parent, file.stem.casefold()] == 1 else file.name
         depth = len(root.parts) if root and file.is_relative_to(root) else 1 + depths[file.stem.casefold()]
-        stem = "/".join([*file.parent.parts[depth:], last])
-        stems.append(os.fsencode(stem).decode(errors="replace"))  # the journal is UTF-8
+        stems.append("/".join([*file.parent.parts[depth:], last]))
     return stems
 
 
