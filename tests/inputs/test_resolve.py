@@ -213,3 +213,9 @@ def test_no_file_is_begun_while_speech_is_recognised(audio, monkeypatch):
     monkeypatch.setattr("prososeg.inputs.resolve.recognise", recognise)
     resolve_words(audio, save_words=audio.with_suffix(".json"))
     assert len(read_words(audio.with_suffix(".json")).words) == len(HEARD)
+
+
+def test_words_are_found_in_a_folder_that_cannot_be_listed(audio, monkeypatch):
+    shutil.copy(EXAMPLE / "talk.TextGrid", audio.parent)
+    monkeypatch.setattr("pathlib.Path.iterdir", Mock(side_effect=PermissionError))
+    assert resolve_words(audio).source == str(audio.with_suffix(".TextGrid"))

@@ -125,6 +125,10 @@ def _beside(audio: Path) -> list[Path]:
         files = visible_files(
             path for path in audio.parent.iterdir() if path.name.startswith(f"{audio.stem}.")
         )
+    except PermissionError:  # a folder that cannot be listed may still give files by name
+        files = visible_files(
+            audio.with_suffix(suffix) for suffix in TIMING_SUFFIXES - {".textgrid"} | {".TextGrid"}
+        )
     except OSError:
         return []
     return by_recording(files)[_stem(audio)]
