@@ -62,8 +62,10 @@ def main() -> None:
     if sys.stderr is None:  # or messages would go to standard output
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     gc.set_threshold(100_000)  # imports and words make many objects, and almost no cycles
+    # Left to itself on Windows, Typer would take even `-o "out[1].txt"` for a pattern, and replace out1.txt.
+    arguments = list(map(os.path.expanduser, sys.argv[1:])) if os.name == "nt" else None
     try:
-        app()
+        app(arguments)
     except ProsoSegError as error:
         sys.exit(f"prososeg: {error}")
     except OSError as error:
