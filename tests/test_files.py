@@ -1,5 +1,6 @@
 import errno
 import os
+from unittest.mock import Mock
 
 import pytest
 
@@ -25,15 +26,15 @@ def test_another_files_fault_keeps_its_name(tmp_path):
         (tmp_path / "absent").read_text()
 
 
-@pytest.mark.parametrize("protected", ["", "notes.txt"])
-def test_a_file_that_cannot_be_replaced_is_refused_before_the_work(tmp_path, monkeypatch, protected):
-    (path := tmp_path / "notes.txt").touch()
+@pytest.mark.parametrize("refused", ["touch", "open"])
+def test_a_file_that_cannot_be_replaced_is_refused_before_the_work(tmp_path, monkeypatch, refused):
+    (path := tmp_path / "notes.txt").write_text("old")
     check_output(path, [])
-    monkeypatch.setattr(
-        os, "access", lambda asked, _: asked != tmp_path / protected
-    )  # root may write anywhere
-    with pytest.raises(InputError, match="is read-only"):
-        check_output(path, [])
+    with monkeypatch.context() as denied:  # root may write anywhere
+        denied.setattr(type(path), refused, Mock(side_effect=PermissionError(errno.EACCES, "Denied")))
+        with pytest.raises(InputError, match=r"notes\.txt: cannot be written \(Denied"):
+            check_output(path, [])
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_pipe_is_refused(tmp_path):

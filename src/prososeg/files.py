@@ -38,7 +38,7 @@ def replacing(path: StrPath, owner: str = "") -> Iterator[Path]:
                 file.write(temporary.read_bytes())
         return
     target = target.resolve()
-    temporary = target.with_name(f".{uuid.uuid4().hex}{_ending(owner)}")
+    temporary = target.with_name(_temporary_name(owner))
     with _writing(path, temporary, target, *target.parents):
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary.touch()
@@ -81,6 +81,10 @@ def remove_leftovers(folder: Path, owner: str = "") -> None:
     """Remove the temporary files that a killed run left."""
     for leftover in folder.glob(f".*{_ending(owner)}"):
         leftover.unlink(missing_ok=True)
+
+
+def _temporary_name(owner: str = "") -> str:
+    return f".{uuid.uuid4().hex}{_ending(owner)}"
 
 
 def _ending(owner: str) -> str:
@@ -139,9 +143,13 @@ def check_output(output: StrPath, inputs: Iterable[object]) -> None:
         raise InputError(output, "is also an input; choose another name for the output")
     if _descriptor(output) is not None or (target.exists() and not target.is_file()):
         return
-    folder = next(parent for parent in target.resolve().parents if parent.exists())
-    if not folder.is_dir():
+    parents = target.resolve().parents
+    folder = next((parent for parent in parents if parent.exists()), parents[-1])  # a drive may be missing
+    if folder.is_file():
         raise InputError(output, f"cannot be written ({folder} is a file)")
-    for path in (folder, target):
-        if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(output, f"cannot be written ({path} is read-only)")
+    trial = folder / _temporary_name()
+    with _writing(output, trial, target):
+        trial.touch()
+        trial.unlink(missing_ok=True)
+        if target.exists():
+            target.open("ab").close()

@@ -20,9 +20,9 @@ def segment_one(
     files.refuse_same(written, "-o, --save-words and --save-speakers")
     if audio and not words and any(Path(path).is_file() for path in written):
         words = timing_file_beside(audio, job.reading["tiers"])
-    given = [audio, job.model, job.reading["speakers"], transcript]
     for path in written:  # words saved by an earlier run of the same command are read, not written
-        files.check_output(path, given if path is save_words else [*given, words])
+        if not (path is save_words and words and Path(path).resolve() == Path(words).resolve()):
+            files.check_output(path, [audio, job.model, job.reading["speakers"], transcript, words])
 
     name = (audio or words).stem
     if scheduler:
