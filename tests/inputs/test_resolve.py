@@ -219,3 +219,17 @@ def test_words_are_found_in_a_folder_that_cannot_be_listed(audio, monkeypatch):
     shutil.copy(EXAMPLE / "talk.TextGrid", audio.parent)
     monkeypatch.setattr("pathlib.Path.iterdir", Mock(side_effect=PermissionError))
     assert resolve_words(audio).source == str(audio.with_suffix(".TextGrid"))
+
+
+def test_words_are_found_where_the_audio_opens_under_another_case(audio, monkeypatch):
+    shutil.copy(EXAMPLE / "talk.json", audio.parent)
+    listed = list(audio.parent.iterdir())
+    if not (typed := audio.with_stem("Talk")).exists():
+        typed.symlink_to(audio)
+    monkeypatch.setattr("pathlib.Path.iterdir", lambda _: iter(listed))
+    assert resolve_words(typed).source == str(audio.with_suffix(".json"))
+
+
+def test_a_recording_is_chosen_however_its_accents_are_encoded(saved):
+    both = saved("caf\xe9 1 0 1 yes\nother 1 0 1 no\n", "all.ctm")
+    assert read_words(both, audio_name="cafe\u0301.wav").texts == ["yes"]

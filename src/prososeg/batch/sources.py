@@ -8,13 +8,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from prososeg.errors import InputError
+from prososeg.errors import InputError, ProsoSegError
 from prososeg.files import StrPath
 from prososeg.inputs import AUDIO_SUFFIXES, OnFailure, Recording, read_manifest
 from prososeg.inputs.documents import is_json
 from prososeg.inputs.manifest import recordings_of_files
 from prososeg.inputs.names import named_as
-from prososeg.inputs.neighbours import by_recording, files_under, is_output, own_files, visible_files
+from prososeg.inputs.neighbours import (
+    as_listed,
+    by_recording,
+    files_under,
+    is_output,
+    own_files,
+    visible_files,
+)
 from prososeg.inputs.nist import recording_names
 from prososeg.inputs.reading import naming, read_text
 
@@ -72,6 +79,8 @@ def find_corpus(sources: Sequence[Path], on_failure: OnFailure) -> list[Recordin
     for failure in failures:
         on_failure(failure)
     audio = [recording.audio for recording in recordings if recording.audio]
+    if len({path.anchor.casefold() for path in audio}) > 1:
+        raise ProsoSegError("the recordings are on several drives; list them in a manifest")
     root = os.path.commonpath([path.parent for path in audio] or [Path()])
     namesakes = Counter(path.with_suffix("") for path in audio)
     groups = {}
@@ -100,6 +109,8 @@ def _named_after(audio: Sequence[Path | None]) -> Iterator[list[Path]]:
     """The files that are named after each audio file. A folder is listed once."""
     grouped = functools.cache(lambda folder: by_recording(visible_files(folder.glob("*"))))
     for path in audio:
+        if path and path.with_suffix("") not in grouped(path.parent):
+            path = as_listed(path)
         yield own_files(grouped(path.parent).get(path.with_suffix(""), []), path) if path else []
 
 

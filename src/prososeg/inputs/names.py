@@ -1,6 +1,7 @@
 """Choosing one recording from a file of many by the audio's name, and one channel by its number."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import PurePath, PureWindowsPath
@@ -97,5 +98,10 @@ def channel_label(labels: list[str], channel: int, contents: str) -> str:
     return labels[numbers.index(channel)]
 
 
+def folded(name: str) -> str:
+    """A file's name without its case or the encoding of its accents, which macOS disregards."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def _loosely(name: str) -> str:
-    return name.casefold().replace(" ", "_")
+    return folded(name).replace(" ", "_")

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from prososeg.errors import InputError, warn_about
+from prososeg.inputs.names import folded
 from prososeg.inputs.reading import read_text
 from prososeg.inputs.words import Tiers, read_words
 
@@ -23,6 +25,16 @@ _QUALIFIER = re.compile(r"\.(?:[A-Za-z_-]+|[a-z]{2}-\d{3}|mp[234]|m4[abv])")
 def visible_files(paths: Iterable[Path]) -> list[Path]:
     """The files among `paths`, sorted, without hidden ones such as macOS's `._talk.wav`."""
     return sorted(path for path in paths if not path.name.startswith(".") and path.is_file())
+
+
+def as_listed(path: Path) -> Path:
+    """`path` as its folder spells it. On Windows and macOS, a file also opens under other spellings."""
+    with suppress(OSError):
+        names = [entry.name for entry in path.parent.iterdir()]
+        for name in () if path.name in names else names:
+            if folded(name) == folded(path.name) and path.samefile(path.parent / name):
+                return path.parent / name
+    return path
 
 
 def files_under(root: Path, on_failure: Callable[[InputError], object]) -> Iterator[Path]:
@@ -79,7 +91,7 @@ def may_be_source(path: Path, recording: Path) -> bool:
     is_beside = path.parent.resolve() == recording.parent.resolve()
     return (
         is_beside
-        and stem.name in (recording.stem, recording.name)
+        and folded(stem.name) in map(folded, (recording.stem, recording.name))
         and suffix in (".txt", ".json", ".textgrid")
     )
 
@@ -102,12 +114,14 @@ def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Pat
 
 def timing_file_beside(audio: Path, tiers: Tiers = None) -> Path | None:
     """The one file of word times that is named after `audio`, if there is any."""
+    audio = as_listed(audio)
     files = own_files(_beside(audio), audio)
     return only(timing_files(files, _stem(audio), tiers), audio, "choose one with --words")
 
 
 def warn_of_unusable(audio: Path, tiers: Tiers = None) -> None:
     """Say why each file beside `audio` that might have timed its words does not."""
+    audio = as_listed(audio)
     files = _beside(audio)
     for path in files:
         if path.suffix.lower() in TIMING_SUFFIXES - {".rttm"} and not is_output(path):

@@ -23,6 +23,7 @@ from prososeg.audio import read_blocks, sample_rate
 from prososeg.audio.samples import within_full_scale
 from prososeg.errors import InputError
 from prososeg.files import StrPath, remove_leftovers, replacing, write_text
+from prososeg.inputs.neighbours import as_listed
 from prososeg.outputs.clips import Clip
 
 LJSPEECH, AUDIOFOLDER, DOUBTFUL = "metadata.csv", "wavs/metadata.jsonl", "doubtful.tsv"
@@ -50,7 +51,7 @@ def write_dataset(
         raise InputError(
             folder / LJSPEECH, "is not an LJSpeech manifest; choose another folder for the clips"
         )
-    recording = _recording_name(Path(audio), channel)
+    recording = _recording_name(as_listed(Path(audio)), channel)
     digits = max(4, len(str(len(clips))))
     named = {f"{recording}-{number:0{digits}}": clip for number, clip in enumerate(clips, start=1)}
     rate = sample_rate(audio)
