@@ -40,6 +40,18 @@ def test_the_windows_leave_no_word_out(count):
     np.testing.assert_allclose(np.exp(marks).sum(axis=1), np.ones(count), atol=1e-4)
 
 
+@pytest.mark.parametrize("count", [WINDOW + 20, 240, 400])
+def test_readings_at_a_windows_edge_give_way_to_those_with_context(count, monkeypatch):
+    def ends_at_the_edges(_, inputs):
+        places = inputs["positions"][0]
+        at_edge = np.minimum(places, places[::-1]) < 6
+        return [np.log(np.where(at_edge[:, None], [1, 1, 1, 96, 1], [96, 1, 1, 1, 1])[None] / 100)]
+
+    monkeypatch.setattr("onnxruntime.InferenceSession.run", staticmethod(ends_at_the_edges))
+    ends = end_odds(marks_of(["yes"] * count)) > -1  # an even blend would give about 0
+    assert np.flatnonzero(ends).tolist() == [*range(6), *range(count - 6, count)]
+
+
 def test_a_pause_is_read_as_a_token_that_answers_for_its_word():
     vocabulary = Vocabulary([("", 0.0)] * 3 + [("▁go", -1.0), ("ing", -1.0)], {})
     cues = np.array([PauseCue.NO_PAUSE, PauseCue.NO_PAUSE + 1, PauseCue.UNKNOWN, PauseCue.TURN_CHANGE])

@@ -16,8 +16,9 @@ from prososeg.models.marks import Mark, PauseCue
 from prososeg.models.vocabulary import PAUSE, Vocabulary
 
 WINDOW = 128
-MARGIN = 6
-"""Tokens at each side of a window that serve only as context."""
+_STRIDE = 104
+_ENOUGH_LEFT, _ENOUGH_RIGHT = 36, 18
+"""Tokens of context with which a reading is as good as it gets."""
 LIVE_WINDOW = 24
 _LEAST_LEFT = 8
 _SLOWER_FUSED = ["SkipLayerNormFusion"]  # the fused operator is not vectorised
@@ -56,29 +57,43 @@ class Reader:
         With `fresh`, only that many of the last words and a little before them are read; the rest get NaN.
         """
         tokens, token_cues, last_tokens = token_stream(self.vocabulary, words, cues)
-        marks = np.full((len(tokens), len(Mark)), np.nan, np.float32)
         first = 0
         if fresh and fresh < len(words):
             first = max(min(last_tokens[-fresh - 1] - _LEAST_LEFT, len(tokens) - LIVE_WINDOW), 0)
+        last_start = max(len(tokens) - WINDOW, first)
+        windows = [slice(start, start + WINDOW) for start in (*range(first, last_start, _STRIDE), last_start)]
 
-        def run(start: int) -> None:
-            window = slice(start, min(start + WINDOW, len(tokens)))
+        def run(window: slice) -> NDArray[np.float32]:
             inputs = {
                 "tokens": tokens[window],
                 "cues": token_cues[window],
-                "positions": np.arange(window.stop - start),
+                "positions": np.arange(len(tokens[window])),
             }
-            found = self._session.run(None, {name: values[None] for name, values in inputs.items()})[0][0]
-            kept = slice(MARGIN if start > first else 0, -MARGIN if window.stop < len(tokens) else None)
-            marks[window][kept] = found[kept]
+            return self._session.run(None, {name: values[None] for name, values in inputs.items()})[0][0]
 
-        starts = range(first, max(len(tokens) - 2 * MARGIN, first + 1), WINDOW - 2 * MARGIN)
-        list(map_on_cores(run, starts))
-        return marks[last_tokens]
+        sums, weights = np.zeros((len(tokens), len(Mark)), np.float32), np.zeros((len(tokens), 1), np.float32)
+        for window, found in zip(windows, map_on_cores(run, windows), strict=True):
+            weight = _weights(len(found), window.start > first, window.start < last_start)
+            sums[window] += weight * found
+            weights[window] += weight
+        with np.errstate(invalid="ignore"):  # tokens that were not read
+            marks = sums[last_tokens] / weights[last_tokens]
+            return marks - np.logaddexp.reduce(marks, axis=1, keepdims=True)
 
     def familiarity(self, words: Sequence[str]) -> NDArray[np.float64]:
         """Each word's `Vocabulary.familiarity`: low in an unknown language."""
         return np.array(list(map(self.vocabulary.familiarity, words)), float)
+
+
+def _weights(length: int, is_cut_before: bool, is_cut_after: bool) -> NDArray[np.float32]:
+    """How far each of a window's readings counts where windows overlap, shape (length, 1)."""
+    seen = np.arange(1, length + 1, dtype=np.float32)[:, None]
+    weights = np.ones_like(seen)
+    if is_cut_before:
+        weights = np.minimum(weights, seen / _ENOUGH_LEFT)
+    if is_cut_after:
+        weights = np.minimum(weights, seen[::-1] / _ENOUGH_RIGHT)
+    return weights**2
 
 
 def _open_network(network: bytes) -> onnxruntime.InferenceSession:
