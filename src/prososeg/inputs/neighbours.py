@@ -30,7 +30,7 @@ def visible_files(paths: Iterable[Path]) -> list[Path]:
 def as_listed(path: Path) -> Path:
     """`path` as its folder spells it. On Windows and macOS, a file also opens under other spellings."""
     with suppress(OSError):
-        names = [entry.name for entry in path.parent.iterdir()]
+        names = [entry.name for entry in path.parent.iterdir()] if path.exists() else []
         for name in () if path.name in names else names:
             if folded(name) == folded(path.name) and path.samefile(path.parent / name):
                 return path.parent / name

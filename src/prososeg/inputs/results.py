@@ -14,6 +14,7 @@ from prososeg.transcript.text import split_words
 
 _SEGMENT_KEYS = ("segments", "sentences", "paragraphs", "utterances", "speakers")
 _WORD_KEYS = ("words", "wordsegments", "speakers", "chunks", "wordleveltranscription")
+_RESULT_KEYS = frozenset({"words", "tokens", "alternatives", "nbest", "recognitionstatus"})
 # OpenAI's API, Hugging Face, and our own files of their words.
 _WHISPER_LAYOUTS = ({"text", "language", "duration"}, {"text", "chunks"}, {"fromwhisper"})
 
@@ -168,13 +169,7 @@ def _is_items(value: Any) -> bool:
         return bool(first) and not isinstance(first[0], dict | list)
     if not isinstance(first, dict) or streams.is_from_azure(first):
         return False
-    if "word" not in first and first.keys() & {
-        "words",
-        "tokens",
-        "alternatives",
-        "nbest",
-        "recognitionstatus",
-    }:
+    if "word" not in first and first.keys() & _RESULT_KEYS:
         return False
     keys = layout_of(tuple(first))
     stamp = first.get("timestamp")
