@@ -114,15 +114,13 @@ def timing_files(files: list[Path], stem: Path, tiers: Tiers = None) -> list[Pat
 
 def timing_file_beside(audio: Path, tiers: Tiers = None) -> Path | None:
     """The one file of word times that is named after `audio`, if there is any."""
-    audio = as_listed(audio)
-    files = own_files(_beside(audio), audio)
-    return only(timing_files(files, _stem(audio), tiers), audio, "choose one with --words")
+    audio, files = _with_neighbours(audio)
+    return only(timing_files(own_files(files, audio), _stem(audio), tiers), audio, "choose one with --words")
 
 
 def warn_of_unusable(audio: Path, tiers: Tiers = None) -> None:
     """Say why each file beside `audio` that might have timed its words does not."""
-    audio = as_listed(audio)
-    files = _beside(audio)
+    audio, files = _with_neighbours(audio)
     for path in files:
         if path.suffix.lower() in TIMING_SUFFIXES - {".rttm"} and not is_output(path):
             try:
@@ -132,6 +130,15 @@ def warn_of_unusable(audio: Path, tiers: Tiers = None) -> None:
             else:
                 if path not in own_files(files, audio):
                     warn_about(path, "is named after another recording; to use it, give it as --words")
+
+
+def _with_neighbours(audio: Path) -> tuple[Path, list[Path]]:
+    """The audio `as_listed`, and the files named after it. A name typed exactly needs only one listing."""
+    files = _beside(audio)
+    if audio in files:
+        return audio, files
+    listed = as_listed(audio)
+    return listed, _beside(listed)
 
 
 def _beside(audio: Path) -> list[Path]:
